@@ -1,0 +1,35 @@
+cmake_minimum_required(VERSION 3.25)
+project(wavegrid VERSION 0.1.0 DESCRIPTION "Portable GPU compute for C++" LANGUAGES CXX)
+
+option(WAVEGRID_FETCH_DEPENDENCIES "Get pinned dependencies, rather than use the system's" ON)
+set(WAVEGRID_DEPENDENCY_DIR "${PROJECT_SOURCE_DIR}/.deps" CACHE PATH "Where they go")
+option(WAVEGRID_BUNDLE_LAVAPIPE "Ship lavapipe, for machines with no GPU" ON)
+option(WAVEGRID_DEVELOPER "Build the tests, the examples and the benchmark" ${PROJECT_IS_TOP_LEVEL})
+option(WAVEGRID_WARNINGS_AS_ERRORS "Stop at a warning" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_COMPILE_WARNING_AS_ERROR ${WAVEGRID_WARNINGS_AS_ERRORS})
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
+list(PREPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
+
+# Designated initialisers leave members out on purpose, so that one warning is off.
+add_compile_options("$<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang,AppleClang>:-Wall;-Wextra;-Wconversion;-Wno-missing-field-initializers>")
+
+include(Dependencies)
+include(Embed)
+add_subdirectory(src)
+include(Install)
+
+if(WAVEGRID_DEVELOPER)
+  enable_testing()
+  add_subdirectory(examples)
+  add_subdirectory(bench)
+  add_subdirectory(tests)
+endif()

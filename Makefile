@@ -1,0 +1,38 @@
+# A front for the CMake presets. `make PRESET=sanitize test` picks another.
+PRESET ?= default
+JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+TOOLS := .deps/build/bin
+BUILD := $(if $(filter default,$(PRESET)),build,build-$(PRESET))
+BUILD_TARGET = $(TOOLS)/cmake --build --preset $(PRESET) --parallel $(JOBS) --target
+
+.PHONY: all dependencies configure demo test bench package install clean
+
+all: configure
+	$(BUILD_TARGET) all
+
+dependencies:
+	@python3 tools/get_dependencies.py
+
+configure: dependencies
+	@test -f $(BUILD)/build.ninja || $(TOOLS)/cmake --preset $(PRESET)
+
+# `make demo IMAGE=photo.png` takes your own picture.
+demo: all
+	$(BUILD)/bin/wavegrid-demo $(BUILD)/demo.png $${IMAGE:+"$$IMAGE"}
+
+test: configure
+	$(BUILD_TARGET) all test_programs
+	$(TOOLS)/ctest --preset $(PRESET) --parallel $(JOBS)
+
+bench: configure
+	$(BUILD_TARGET) wavegrid-bench
+	$(BUILD)/bin/wavegrid-bench
+
+package: all
+	$(TOOLS)/cpack --preset $(PRESET)
+
+install: all
+	$(TOOLS)/cmake --install $(BUILD) $${PREFIX:+--prefix "$$PREFIX"}
+
+clean:
+	rm -rf $(BUILD)

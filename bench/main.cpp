@@ -1,0 +1,58 @@
+// wavegrid-bench [--sweep] [EXPONENT]...
+//
+// Times wavegrid through Vulkan, CUB and a plain copy on the same data, at 2^EXPONENT elements, and
+// checks every output in full. docs/performance.md has the method.
+#include <algorithm>
+#include <cstdio>
+#include <span>
+
+#include "suites.hpp"
+#include "support/fail.hpp"
+#include "support/strings.hpp"
+
+double wavegrid::bench::median_of_runs(const std::function<double()>& run) {
+  for (int i = 0; i < 3; ++i) run();
+  std::vector<double> times(15);
+  std::ranges::generate(times, run);
+  std::ranges::sort(times);
+  return times[times.size() / 2];
+}
+
+int main(int argc, char** argv) try {
+  using namespace wavegrid;
+  bool sweep = false;
+  std::vector<std::size_t> sizes;
+  for (const std::string_view word : std::span(argv + 1, argv + argc)) {
+    const std::uint64_t exponent = parse_unsigned(word).value_or(0);
+    if (word == "--sweep") {
+      sweep = true;
+    } else if (exponent >= 2 && exponent <= 29) {
+      sizes.push_back(std::size_t{1} << exponent);
+    } else {
+      fail("usage: wavegrid-bench [--sweep] [EXPONENT]..., with exponents from 2 to 29");
+    }
+  }
+
+  const Device device = Device::open();
+  const DeviceInfo& info = device.info();
+  if (sizes.empty()) {
+    sizes = {1 << 28, 1 << 24, 1 << 20, 1 << 16};
+    std::erase_if(sizes, [&](std::size_t size) { return 4 * size > info.limits.max_buffer_bytes; });
+  }
+  auto peer = bench::open_cub();
+  if (peer && peer->device_name() != info.name) peer.reset();
+  std::puts(
+      text("{}, {}, {}", info.name, info.driver, peer ? peer->name() : "no CUB for this device")
+          .c_str());
+
+  for (const std::size_t size : sizes) {
+    sweep ? bench::sweep_tunings(device, size)
+          : bench::compare_algorithms(device, peer.get(), size);
+  }
+  if (!sweep) bench::compare_dispatch(device);
+  std::puts("\nEvery output was verified.");
+  return 0;
+} catch (const std::exception& error) {
+  static_cast<void>(std::fprintf(stderr, "error: %s\n", error.what()));
+  return 1;
+}

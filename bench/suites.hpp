@@ -1,0 +1,20 @@
+// Each suite prints a Markdown table, and throws if any output is wrong.
+#pragma once
+
+#include <cstddef>
+
+#include <wavegrid/device.hpp>
+
+#include "peer.hpp"
+
+namespace wavegrid::bench {
+
+/// `peer` may be null.
+void compare_algorithms(const Device& device, Peer* peer, std::size_t size);
+
+/// Times many tunings of the algorithms, to fill in the table in src/algorithm/tuning.cpp.
+void sweep_tunings(const Device& device, std::size_t size);
+
+void compare_dispatch(const Device& device);
+
+}  // namespace wavegrid::bench

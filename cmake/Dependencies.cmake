@@ -1,0 +1,47 @@
+if(WAVEGRID_FETCH_DEPENDENCIES)
+  find_program(WAVEGRID_PYTHON NAMES python3 python REQUIRED)
+  execute_process(
+    COMMAND "${WAVEGRID_PYTHON}" "${PROJECT_SOURCE_DIR}/tools/get_dependencies.py"
+            --folder "${WAVEGRID_DEPENDENCY_DIR}"
+    COMMAND_ERROR_IS_FATAL ANY)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS tools/dependencies.json)
+  file(REAL_PATH "${WAVEGRID_DEPENDENCY_DIR}/build" wavegrid_prefix)
+  list(PREPEND CMAKE_PREFIX_PATH "${WAVEGRID_DEPENDENCY_DIR}/slang" "${wavegrid_prefix}")
+endif()
+
+find_package(Slang REQUIRED)
+find_package(Threads REQUIRED)
+find_package(VulkanHeaders CONFIG REQUIRED)
+find_package(SPIRV-Headers CONFIG REQUIRED)
+find_package(SPIRV-Tools CONFIG REQUIRED)
+find_package(SPIRV-Tools-opt CONFIG REQUIRED)
+find_package(glslang CONFIG REQUIRED)
+find_package(PNG REQUIRED)
+find_path(WAVEGRID_VMA_INCLUDE_DIR vk_mem_alloc.h PATH_SUFFIXES vma REQUIRED)
+find_path(WAVEGRID_XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+
+# A project that pulls wavegrid in may have built these already.
+if(NOT TARGET fmt::fmt-header-only)
+  find_package(fmt 11 CONFIG REQUIRED)
+endif()
+if(NOT TARGET nlohmann_json::nlohmann_json)
+  find_package(nlohmann_json CONFIG REQUIRED)
+endif()
+if(NOT TARGET CLI11::CLI11)
+  find_package(CLI11 CONFIG REQUIRED)
+endif()
+
+# The libraries that wavegrid opens at run time go in lib/wavegrid, here as in an installation.
+set(wavegrid_opened_libraries ${Slang_LIBRARIES})
+if(WAVEGRID_FETCH_DEPENDENCIES)
+  list(APPEND wavegrid_opened_libraries "${wavegrid_prefix}/lib/libvulkan.so.1")
+  if(WAVEGRID_BUNDLE_LAVAPIPE)
+    list(APPEND wavegrid_opened_libraries "${wavegrid_prefix}/lib/libvulkan_lvp.so")
+  endif()
+endif()
+file(REMOVE_RECURSE "${PROJECT_BINARY_DIR}/lib/wavegrid")
+file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/lib/wavegrid")
+foreach(library IN LISTS wavegrid_opened_libraries)
+  cmake_path(GET library FILENAME name)
+  file(CREATE_LINK "${library}" "${PROJECT_BINARY_DIR}/lib/wavegrid/${name}" SYMBOLIC)
+endforeach()

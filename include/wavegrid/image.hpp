@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <ranges>
+#include <span>
+#include <vector>
+
+#include <wavegrid/export.hpp>
+#include <wavegrid/format.hpp>
+#include <wavegrid/grid.hpp>
+
+namespace wavegrid {
+
+namespace detail {
+struct Access;
+struct ImageState;
+}  // namespace detail
+
+/// A 2D or 3D storage image. Copies share the texels. On the host, texels lie x fastest, with no
+/// padding.
+class WAVEGRID_API Image {
+ public:
+  Image() = default;
+
+  Format format() const;
+  Extent size() const;
+  std::uint32_t dimensions() const;
+  std::size_t size_bytes() const;
+
+  void upload_bytes(std::span<const std::byte> source) const;
+  void download_bytes(std::span<std::byte> target) const;
+
+  template <std::ranges::contiguous_range Range>
+  void upload(const Range& texels) const {
+    upload_bytes(std::as_bytes(std::span(texels)));
+  }
+
+  /// T is one channel or one whole texel.
+  template <class T>
+  std::vector<T> download() const {
+    std::vector<T> texels(size_bytes() / sizeof(T));
+    download_bytes(std::as_writable_bytes(std::span(texels)));
+    return texels;
+  }
+
+ private:
+  friend struct detail::Access;
+
+  std::shared_ptr<detail::ImageState> state_;
+};
+
+}  // namespace wavegrid

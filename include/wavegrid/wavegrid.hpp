@@ -1,0 +1,11 @@
+#pragma once
+
+#include <wavegrid/algorithm.hpp>
+#include <wavegrid/buffer.hpp>
+#include <wavegrid/device.hpp>
+#include <wavegrid/error.hpp>
+#include <wavegrid/grid.hpp>
+#include <wavegrid/image.hpp>
+#include <wavegrid/kernel.hpp>
+#include <wavegrid/source.hpp>
+#include <wavegrid/timer.hpp>

@@ -1,0 +1,8 @@
+// What kernels get from `import wavegrid;`, all in the namespace `wg`. Every function is right at 4
+// to 128 lanes, in partial waves and under divergence.
+module wavegrid;
+
+__include "wavegrid/grid.slang";
+__include "wavegrid/lane_mask.slang";
+__include "wavegrid/wave.slang";
+__include "wavegrid/atomics.slang";

@@ -1,0 +1,75 @@
+# One object library a folder. The shared library, the command and the tests are made of them.
+function(wavegrid_part name folder)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${folder}/*.cpp")
+  add_library(wavegrid_${name} OBJECT ${sources})
+  target_link_libraries(wavegrid_${name} PUBLIC wavegrid_internal ${ARGN})
+endfunction()
+
+add_library(wavegrid_internal INTERFACE)
+target_include_directories(wavegrid_internal INTERFACE "${PROJECT_SOURCE_DIR}/include" .)
+target_include_directories(wavegrid_internal SYSTEM INTERFACE
+  "$<TARGET_PROPERTY:fmt::fmt-header-only,INTERFACE_INCLUDE_DIRECTORIES>")
+target_compile_definitions(wavegrid_internal INTERFACE WAVEGRID_VERSION="${PROJECT_VERSION}")
+target_compile_features(wavegrid_internal INTERFACE cxx_std_20)
+target_link_libraries(wavegrid_internal INTERFACE Threads::Threads ${CMAKE_DL_LIBS})
+
+wavegrid_part(support support)
+wavegrid_part(types types)
+wavegrid_part(geometry geometry)
+wavegrid_part(spirv spirv SPIRV-Headers::SPIRV-Headers SPIRV-Tools)
+wavegrid_part(compile compile wavegrid_spirv nlohmann_json::nlohmann_json glslang::glslang
+              glslang::SPIRV glslang::glslang-default-resource-limits)
+wavegrid_part(runtime runtime wavegrid_spirv)
+wavegrid_part(backend backend wavegrid_spirv Vulkan::Headers)
+wavegrid_part(algorithm algorithm wavegrid_spirv)
+wavegrid_part(io io PNG::PNG)
+wavegrid_part(cli cli CLI11::CLI11 nlohmann_json::nlohmann_json)
+
+target_include_directories(wavegrid_support SYSTEM PRIVATE "${WAVEGRID_XXHASH_INCLUDE_DIR}")
+target_include_directories(wavegrid_compile SYSTEM PRIVATE "${Slang_INCLUDE_DIR}")
+cmake_path(GET Slang_compiler_LIBRARY FILENAME slang_name)
+target_compile_definitions(wavegrid_compile PRIVATE WAVEGRID_SLANG_LIBRARY="${slang_name}")
+target_include_directories(wavegrid_backend SYSTEM PRIVATE "${WAVEGRID_VMA_INCLUDE_DIR}")
+target_compile_definitions(wavegrid_backend PUBLIC VK_NO_PROTOTYPES)
+
+# The Slang module is compiled in as source, and the algorithms' kernels as SPIR-V.
+set(shaders "${PROJECT_SOURCE_DIR}/shaders")
+file(GLOB module_files CONFIGURE_DEPENDS RELATIVE "${shaders}" "${shaders}/wavegrid.slang" "${shaders}/wavegrid/*.slang")
+wavegrid_embed(wavegrid_compile compile/shader_module.hpp wavegrid::compile::shader_module_files
+               "${shaders}" ${module_files})
+
+set(compiler_parts wavegrid_support wavegrid_types wavegrid_geometry wavegrid_spirv wavegrid_compile)
+add_executable(wavegrid_compile_kernel ../tools/compile_kernel.cpp)
+target_link_libraries(wavegrid_compile_kernel PRIVATE ${compiler_parts})
+set_target_properties(wavegrid_compile_kernel PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tools")
+
+file(GLOB kernel_sources CONFIGURE_DEPENDS "${shaders}/algorithm/*.slang")
+function(wavegrid_kernel name source)
+  add_custom_command(
+    OUTPUT ${name}
+    COMMAND "${CMAKE_COMMAND}" -E env ASAN_OPTIONS=detect_leaks=0 $<TARGET_FILE:wavegrid_compile_kernel>
+            "${shaders}/algorithm/${source}" ${name} ${ARGN}
+    DEPENDS wavegrid_compile_kernel ${kernel_sources}
+    VERBATIM)
+  set(kernels ${kernels} ${name} PARENT_SCOPE)
+endfunction()
+wavegrid_kernel(compact.spv compact.slang)
+wavegrid_kernel(compact_flags.spv compact.slang BY_FLAGS)
+wavegrid_kernel(histogram.spv histogram.slang)
+wavegrid_embed(wavegrid_algorithm algorithm/library.hpp wavegrid::algorithm::kernel_files
+               "${CMAKE_CURRENT_BINARY_DIR}" ${kernels})
+
+set(wavegrid_parts ${compiler_parts} wavegrid_runtime wavegrid_backend wavegrid_algorithm)
+set(wavegrid_parts ${wavegrid_parts} PARENT_SCOPE)
+
+add_library(wavegrid SHARED)
+add_library(wavegrid::wavegrid ALIAS wavegrid)
+target_link_libraries(wavegrid PRIVATE ${wavegrid_parts})
+target_include_directories(wavegrid PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
+target_compile_features(wavegrid PUBLIC cxx_std_20)
+set_target_properties(wavegrid PROPERTIES VERSION ${PROJECT_VERSION}
+                      SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+
+add_executable(wavegrid_command)
+target_link_libraries(wavegrid_command PRIVATE wavegrid_cli wavegrid_io wavegrid_support wavegrid)
+set_target_properties(wavegrid_command PROPERTIES OUTPUT_NAME wavegrid EXPORT_NAME command)

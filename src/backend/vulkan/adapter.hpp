@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include <wavegrid/device.hpp>
+
+#include "backend/vulkan/features.hpp"
+#include "backend/vulkan/instance.hpp"
+
+namespace wavegrid::vulkan {
+
+/// What a physical device offers.
+struct Adapter {
+  /// Throws if wavegrid cannot use the device.
+  Adapter(const Instance& owner, std::size_t index, const DeviceOptions& options);
+
+  const Instance& instance;
+  VkPhysicalDevice handle;
+  VkPhysicalDeviceProperties properties;
+  std::uint32_t minor;
+  Features features;
+  DeviceInfo info;
+
+  std::uint32_t queue_family = 0;
+  std::uint32_t timestamp_bits = 0;
+  std::uint32_t max_push_descriptors = 0;
+  bool can_pin_width = false;
+};
+
+}  // namespace wavegrid::vulkan

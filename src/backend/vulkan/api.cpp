@@ -1,0 +1,39 @@
+#include "backend/vulkan/api.hpp"
+
+#include "support/fail.hpp"
+
+namespace wavegrid::vulkan {
+
+#define WAVEGRID_FIND(name) name = reinterpret_cast<PFN_##name>(find(handle, #name));
+
+InstanceApi::InstanceApi(PFN_vkGetInstanceProcAddr find, VkInstance handle)
+    : vkGetInstanceProcAddr(find){WAVEGRID_INSTANCE_FUNCTIONS(WAVEGRID_FIND)}
+
+      DeviceApi::DeviceApi(PFN_vkGetDeviceProcAddr find, VkDevice handle) {
+  WAVEGRID_DEVICE_FUNCTIONS(WAVEGRID_FIND)
+  if (vkGetBufferDeviceAddress == nullptr) {
+    vkGetBufferDeviceAddress =
+        reinterpret_cast<PFN_vkGetBufferDeviceAddress>(find(handle, "vkGetBufferDeviceAddressKHR"));
+  }
+}
+
+void check(VkResult result, const char* doing) {
+  if (result >= VK_SUCCESS) return;
+  switch (result) {
+    case VK_ERROR_OUT_OF_DEVICE_MEMORY:
+      fail_device("the device ran out of memory while {}; free some buffers or use less data",
+                  doing);
+    case VK_ERROR_OUT_OF_HOST_MEMORY:
+      fail_device("the host ran out of memory while {}; use less data", doing);
+    case VK_ERROR_DEVICE_LOST:
+      fail_device(
+          "the device was lost while {}. A kernel probably ran too long or went outside its "
+          "memory; mend it and open the device again",
+          doing);
+    default:
+      fail_device("the Vulkan driver failed with VkResult {} while {}", static_cast<int>(result),
+                  doing);
+  }
+}
+
+}  // namespace wavegrid::vulkan

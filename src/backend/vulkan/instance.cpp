@@ -1,0 +1,161 @@
+#include "backend/vulkan/instance.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cstdio>
+#include <map>
+#include <mutex>
+#include <string_view>
+
+#include "support/environment.hpp"
+#include "support/fail.hpp"
+
+namespace wavegrid::vulkan {
+namespace {
+
+#if defined(__APPLE__)
+constexpr const char* loader_name = "libvulkan.1.dylib";
+#else
+constexpr const char* loader_name = "libvulkan.so.1";
+#endif
+
+constexpr const char* validation_layer = "VK_LAYER_KHRONOS_validation";
+
+VKAPI_ATTR VkBool32 VKAPI_CALL report(VkDebugUtilsMessageSeverityFlagBitsEXT /*severity*/,
+                                      VkDebugUtilsMessageTypeFlagsEXT /*type*/,
+                                      const VkDebugUtilsMessengerCallbackDataEXT* data,
+                                      void* /*user*/) {
+  static_cast<void>(
+      std::fprintf(stderr, "Vulkan validation: [%s] %s\n", data->pMessageIdName, data->pMessage));
+  return VK_FALSE;
+}
+
+/// What turns the validation layer on, with its checks of barriers.
+struct Validation {
+  VkBool32 on = VK_TRUE;
+  std::array<VkLayerSettingEXT, 2> settings{{
+      {validation_layer, "validate_sync", VK_LAYER_SETTING_TYPE_BOOL32_EXT, 1, &on},
+      {validation_layer, "syncval_shader_accesses_heuristic", VK_LAYER_SETTING_TYPE_BOOL32_EXT, 1,
+       &on},
+  }};
+  VkLayerSettingsCreateInfoEXT info{.sType = VK_STRUCTURE_TYPE_LAYER_SETTINGS_CREATE_INFO_EXT,
+                                    .settingCount = 2,
+                                    .pSettings = settings.data()};
+};
+
+void report_validation(const Instance& instance) {
+  const VkDebugUtilsMessengerCreateInfoEXT info{
+      .sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT,
+      .messageSeverity = VK_DEBUG_UTILS_MESSAGE_SEVERITY_WARNING_BIT_EXT |
+                         VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
+      .messageType = VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT,
+      .pfnUserCallback = report};
+  VkDebugUtilsMessengerEXT messenger = VK_NULL_HANDLE;
+  check(instance.vk.vkCreateDebugUtilsMessengerEXT(instance.handle, &info, nullptr, &messenger),
+        "starting validation");
+}
+
+/// With a `driver`, the instance has that one alone. It has no devices if there is no driver.
+Instance create(const SharedLibrary& loader, std::uint32_t minor, const SharedLibrary* driver) {
+  const auto find = loader.function<PFN_vkGetInstanceProcAddr>("vkGetInstanceProcAddr");
+  const VkApplicationInfo application{.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
+                                      .pEngineName = "wavegrid",
+                                      .apiVersion = VK_MAKE_API_VERSION(0, 1, minor, 0)};
+  VkInstanceCreateInfo info{.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
+                            .pApplicationInfo = &application};
+  std::vector<const char*> extensions;
+
+  const auto list_extensions = reinterpret_cast<PFN_vkEnumerateInstanceExtensionProperties>(
+      find(nullptr, "vkEnumerateInstanceExtensionProperties"));
+  for (const auto& offered : enumerate<VkExtensionProperties>(list_extensions, nullptr)) {
+    if (std::string_view(offered.extensionName) == VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME) {
+      extensions.push_back(VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME);
+      info.flags |= VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR;
+    }
+  }
+
+  VkDirectDriverLoadingInfoLUNARG direct{.sType =
+                                             VK_STRUCTURE_TYPE_DIRECT_DRIVER_LOADING_INFO_LUNARG};
+  VkDirectDriverLoadingListLUNARG drivers{
+      .sType = VK_STRUCTURE_TYPE_DIRECT_DRIVER_LOADING_LIST_LUNARG,
+      .mode = VK_DIRECT_DRIVER_LOADING_MODE_EXCLUSIVE_LUNARG,
+      .driverCount = 1,
+      .pDrivers = &direct};
+  if (driver != nullptr) {
+    direct.pfnGetInstanceProcAddr =
+        driver->function<PFN_vkGetInstanceProcAddrLUNARG>("vk_icdGetInstanceProcAddr");
+    extensions.push_back(VK_LUNARG_DIRECT_DRIVER_LOADING_EXTENSION_NAME);
+    chain(info, drivers);
+  }
+
+  Validation validation;
+  const bool validate = environment("WAVEGRID_VALIDATE").value_or("0") != "0";
+  if (validate) {
+    info.enabledLayerCount = 1;
+    info.ppEnabledLayerNames = &validation_layer;
+    extensions.insert(extensions.end(),
+                      {VK_EXT_DEBUG_UTILS_EXTENSION_NAME, VK_EXT_LAYER_SETTINGS_EXTENSION_NAME});
+    chain(info, validation.info);
+  }
+  info.enabledExtensionCount = static_cast<std::uint32_t>(extensions.size());
+  info.ppEnabledExtensionNames = extensions.data();
+
+  Instance instance{.minor = minor};
+  const VkResult result = reinterpret_cast<PFN_vkCreateInstance>(find(nullptr, "vkCreateInstance"))(
+      &info, nullptr, &instance.handle);
+  if (result == VK_ERROR_INCOMPATIBLE_DRIVER) return instance;
+  if (result == VK_ERROR_LAYER_NOT_PRESENT) {
+    fail_device(
+        "WAVEGRID_VALIDATE is set, and {} cannot be loaded; add its folder to VK_ADD_LAYER_PATH",
+        validation_layer);
+  }
+  check(result, "starting Vulkan");
+  instance.vk = InstanceApi(find, instance.handle);
+  if (validate) report_validation(instance);
+  instance.devices =
+      enumerate<VkPhysicalDevice>(instance.vk.vkEnumeratePhysicalDevices, instance.handle);
+  return instance;
+}
+
+bool has_gpu(const Instance& instance) {
+  return std::ranges::any_of(instance.devices, [&](VkPhysicalDevice device) {
+    VkPhysicalDeviceProperties properties{};
+    instance.vk.vkGetPhysicalDeviceProperties(device, &properties);
+    return properties.deviceType != VK_PHYSICAL_DEVICE_TYPE_CPU;
+  });
+}
+
+Instance create_best(std::uint32_t minor) {
+  const std::string bundled_loader = bundled_file(loader_name).value_or(loader_name).string();
+  SharedLibrary loader(loader_name);
+  if (!loader) loader = SharedLibrary(bundled_loader);
+  if (!loader)
+    fail_device("there is no Vulkan loader ({}); install your GPU's Vulkan driver", loader.error());
+  Instance instance = create(loader, minor, nullptr);
+
+  // With no GPU, the lavapipe that came with wavegrid is preferred to the system's, which may be
+  // old enough to miscount partial waves. Drivers that the user has named are left alone.
+  const auto lavapipe = bundled_file("libvulkan_lvp.so");
+  if (lavapipe && !has_gpu(instance) && !environment("VK_DRIVER_FILES") &&
+      !environment("VK_ICD_FILENAMES")) {
+    const SharedLibrary driver(lavapipe->string());
+    const SharedLibrary recent_loader(bundled_loader);
+    if (driver && recent_loader) instance = create(recent_loader, minor, &driver);
+  }
+  if (instance.devices.empty()) {
+    fail_device("Vulkan finds no device; install your GPU's Vulkan driver, or Mesa's lavapipe");
+  }
+  return instance;
+}
+
+}  // namespace
+
+const Instance& instance_for(std::uint32_t minor) {
+  static std::mutex mutex;
+  static auto& instances = *new std::map<std::uint32_t, Instance>;
+  const std::scoped_lock lock(mutex);
+  if (!instances.contains(minor)) instances[minor] = create_best(minor);
+  return instances[minor];
+}
+
+}  // namespace wavegrid::vulkan

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "backend/vulkan/context.hpp"
+
+namespace wavegrid::vulkan {
+
+struct PipelineDescription {
+  std::span<const std::uint32_t> words;
+  const char* entry = nullptr;
+  std::span<const VkDescriptorType> descriptors;  ///< By binding, in set 0.
+  std::uint32_t push_constant_bytes = 0;
+  std::uint32_t pinned_width = 0;  ///< 0 for none.
+  bool full_waves = false;
+};
+
+struct Pipeline {
+  VkPipeline handle = VK_NULL_HANDLE;
+  VkPipelineLayout layout = VK_NULL_HANDLE;
+  VkDescriptorSetLayout set_layout = VK_NULL_HANDLE;
+  bool pushes_descriptors = false;
+  Cleanup cleanup;
+};
+
+/// Builds a pipeline, from the driver's own code on disk where that has been kept.
+Pipeline build_pipeline(Context& context, const PipelineDescription& description);
+
+}  // namespace wavegrid::vulkan

@@ -1,0 +1,297 @@
+// Turns a launch into native dispatches. A grid of whole groups that fits one dispatch runs the
+// kernel as it was written; any other runs forms of it that are told their place in the grid.
+#include "backend/vulkan/program.hpp"
+
+#include <array>
+#include <map>
+
+#include "backend/vulkan/memory.hpp"
+#include "backend/vulkan/pipeline.hpp"
+#include "backend/vulkan/texels.hpp"
+#include "spirv/index.hpp"
+#include "spirv/rewrite.hpp"
+
+namespace wavegrid::vulkan {
+namespace {
+
+using Bindings = std::span<const backend::Binding>;
+using geometry::Edges;
+
+enum class Mode : std::uint32_t { plain, placed, guarded };
+
+struct Form {
+  Pipeline pipeline;
+  Mode mode = Mode::plain;
+  std::optional<std::uint32_t>
+      placement_offset;  // in the push constants; else it is a uniform buffer
+};
+
+struct Dispatch {
+  const Form* form;
+  geometry::Region region;
+};
+
+VkDescriptorType descriptor_type(Resource::Kind kind) {
+  return kind == Resource::Kind::buffer  ? VK_DESCRIPTOR_TYPE_STORAGE_BUFFER
+         : kind == Resource::Kind::image ? VK_DESCRIPTOR_TYPE_STORAGE_IMAGE
+                                         : VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER;
+}
+
+/// Idling the threads past the edge is cheaper than building smaller groups, and is allowed where
+/// the kernel cannot tell. It can at a barrier, and through its waves, unless the group is one row:
+/// then the same threads share a wave either way, and only the count of waves differs.
+Edges edges_for(const backend::ProgramDescription& kernel) {
+  if (kernel.signature.uses_barriers) return Edges::smaller_groups;
+  if (!kernel.signature.uses_waves) return Edges::full_groups;
+  const bool is_one_row = kernel.group_size.y == 1 && kernel.group_size.z == 1;
+  const bool counts_waves =
+      !spirv::Index(kernel.module).built_ins(spv::BuiltIn::NumSubgroups).empty();
+  return is_one_row && !counts_waves ? Edges::full_groups : Edges::smaller_groups;
+}
+
+class Program final : public backend::Program {
+ public:
+  Program(std::shared_ptr<Context> context, const backend::ProgramDescription& description)
+      : context_(std::move(context)),
+        adapter_(*context_->gpu.adapter),
+        signature_(description.signature),
+        module_(description.module),
+        group_size_(description.group_size),
+        width_(description.width),
+        edges_(edges_for(description)) {
+    for (const Resource& resource : signature_.resources) {
+      if (!resource.used) continue;
+      if (resource.kind == Resource::Kind::push_constants) {
+        push_constants_ = &resource;
+      } else {
+        descriptors_.push_back(&resource);
+      }
+    }
+    spirv::renumber_bindings(module_, descriptors_);
+    if (!adapter_.info.has("subgroupPartitioned")) spirv::emulate_match(module_);
+    if (signature_.uses_waves && adapter_.info.has("shaderMaximalReconvergence")) {
+      spirv::request_reconvergence(module_);
+    }
+  }
+
+  ~Program() override {
+    for (auto& [key, form] : forms_) context_->queue.retire(std::move(form.pipeline.cleanup));
+  }
+
+  bool full_waves() const override {
+    return pins_width() && adapter_.info.has("computeFullSubgroups") && group_size_.x % width_ == 0;
+  }
+
+  void prepare(const geometry::Tiling& tiling) override { plan(tiling); }
+
+  void launch(const geometry::Tiling& tiling, Bindings bindings) override {
+    const std::vector<Dispatch> dispatches = plan(tiling);
+    spirv::Placement placement;
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      placement.thread_count[axis] =
+          (tiling.group_count[axis] - 1) * group_size_[axis] + tiling.last_size[axis];
+    }
+    const std::vector<Use> uses = uses_of(bindings);
+    auto recording = context_->queue.record();
+    for (const auto& [form, region] : dispatches) {
+      // To Vulkan's validation, two dispatches that write one buffer are a hazard even where they
+      // are parts of one grid, so regions get barriers as separate launches would.
+      recording.use(VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT, uses);
+      placement.first_group = region.first;
+      bind(recording, *form, bindings, placement);
+      context_->gpu.vk.vkCmdDispatch(recording.commands(), region.count.x, region.count.y,
+                                     region.count.z);
+    }
+  }
+
+  void launch_indirect(backend::Range counts, Bindings bindings) override {
+    const Form& plain = form(Mode::plain, group_size_);
+    std::vector<Use> uses = uses_of(bindings);
+    uses.push_back(Memory::use_of(counts, false));
+    auto recording = context_->queue.record();
+    recording.use(VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT | VK_PIPELINE_STAGE_DRAW_INDIRECT_BIT, uses);
+    bind(recording, plain, bindings, {});
+    context_->gpu.vk.vkCmdDispatchIndirect(recording.commands(), Memory::handle_of(counts),
+                                           counts.offset);
+  }
+
+ private:
+  /// The width is pinned wherever it can be, so that it is known, and the same in every region.
+  bool pins_width() const {
+    return adapter_.can_pin_width &&
+           group_size_.volume() <= std::uint64_t{width_} * adapter_.info.limits.max_group_waves;
+  }
+
+  std::uint32_t push_constant_bytes() const {
+    return push_constants_ != nullptr ? static_cast<std::uint32_t>(push_constants_->size) : 0;
+  }
+
+  std::vector<Dispatch> plan(const geometry::Tiling& tiling) {
+    const auto regions = geometry::regions(tiling, adapter_.info.limits.max_group_count, edges_);
+    Mode mode = regions.size() > 1 ? Mode::placed : Mode::plain;
+    if (tiling.ragged()) mode = edges_ == Edges::full_groups ? Mode::guarded : Mode::placed;
+    std::vector<Dispatch> dispatches;
+    dispatches.reserve(regions.size());
+    for (const geometry::Region& region : regions)
+      dispatches.push_back({&form(mode, region.group_size), region});
+    return dispatches;
+  }
+
+  const Form& form(Mode mode, Extent size) {
+    const std::scoped_lock lock(mutex_);
+    const std::array key{static_cast<std::uint32_t>(mode), size.x, size.y, size.z};
+    const auto found = forms_.find(key);
+    return found != forms_.end() ? found->second
+                                 : forms_.emplace(key, build_form(mode, size)).first->second;
+  }
+
+  Form build_form(Mode mode, Extent size) const {
+    spirv::Module module = module_;
+    spirv::set_group_size(module, size);
+    std::vector<VkDescriptorType> types;
+    for (const Resource* resource : descriptors_) types.push_back(descriptor_type(resource->kind));
+    std::uint32_t push_bytes = push_constant_bytes();
+    Form made{.mode = mode};
+    if (mode != Mode::plain) {
+      made.placement_offset = spirv::place_in_grid(
+          module, {.group_size = group_size_,
+                   .guard = mode == Mode::guarded,
+                   .push_constant_bytes = push_bytes,
+                   .max_push_constant_bytes = adapter_.info.limits.max_push_constant_bytes,
+                   .free_binding = static_cast<std::uint32_t>(types.size())});
+      if (made.placement_offset) {
+        push_bytes = *made.placement_offset + sizeof(spirv::Placement);
+      } else {
+        types.push_back(VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER);
+      }
+    }
+    made.pipeline = build_pipeline(*context_, {.words = spirv::serialize(module),
+                                               .entry = module.entry().string(2).c_str(),
+                                               .descriptors = types,
+                                               .push_constant_bytes = push_bytes,
+                                               .pinned_width = pins_width() ? width_ : 0,
+                                               .full_waves = full_waves() && size == group_size_});
+    return made;
+  }
+
+  const backend::Binding& binding_of(const Resource* resource, Bindings bindings) const {
+    return bindings[static_cast<std::size_t>(resource - signature_.resources.data())];
+  }
+
+  std::vector<Use> uses_of(Bindings bindings) const {
+    std::vector<Use> uses;
+    uses.reserve(descriptors_.size() + 2);
+    if (signature_.uses_addresses) uses.emplace_back();
+    for (const Resource* resource : descriptors_) {
+      const backend::Binding& binding = binding_of(resource, bindings);
+      if (resource->kind == Resource::Kind::buffer) {
+        uses.push_back(Memory::use_of(bound_range(binding), resource->written));
+      } else if (resource->kind == Resource::Kind::image) {
+        uses.push_back(static_cast<Texels*>(binding.image)->use(resource->written));
+      }
+    }
+    return uses;
+  }
+
+  /// Vulkan has no empty range. One byte holds no word, so the kernel still reads a length of 0.
+  static backend::Range bound_range(const backend::Binding& binding) {
+    return {binding.range.memory, binding.range.offset,
+            std::max<std::uint64_t>(binding.range.size, 1)};
+  }
+
+  void bind(const Queue::Recording& recording, const Form& form, Bindings bindings,
+            const spirv::Placement& placement) const {
+    const DeviceApi& vk = context_->gpu.vk;
+    const Pipeline& pipeline = form.pipeline;
+    const auto push = [&](std::uint32_t offset, std::span<const std::byte> bytes) {
+      vk.vkCmdPushConstants(recording.commands(), pipeline.layout, VK_SHADER_STAGE_COMPUTE_BIT,
+                            offset, static_cast<std::uint32_t>(bytes.size()), bytes.data());
+    };
+    Batch& batch = recording.batch();
+    if (std::exchange(batch.bound_pipeline, pipeline.handle) != pipeline.handle) {
+      vk.vkCmdBindPipeline(batch.commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline.handle);
+      batch.bound_descriptors.clear();
+    }
+    if (push_constant_bytes() != 0) push(0, binding_of(push_constants_, bindings).bytes);
+
+    std::vector<Descriptor> descriptors;
+    descriptors.reserve(descriptors_.size() + 1);
+    for (const Resource* resource : descriptors_) {
+      descriptors.push_back(descriptor_for(batch, resource->kind, binding_of(resource, bindings)));
+    }
+    const auto hidden = std::as_bytes(std::span(&placement, 1));
+    if (form.placement_offset) {
+      push(*form.placement_offset, hidden);
+    } else if (form.mode != Mode::plain) {
+      descriptors.push_back({.buffer = batch.hold_uniforms(hidden)});
+    }
+    if (descriptors != batch.bound_descriptors) {
+      bind_descriptors(batch, pipeline, descriptors);
+      batch.bound_descriptors = std::move(descriptors);
+    }
+    recording.count_dispatch();
+  }
+
+  static Descriptor descriptor_for(Batch& batch, Resource::Kind kind,
+                                   const backend::Binding& binding) {
+    if (kind == Resource::Kind::buffer) {
+      return {.buffer = {Memory::handle_of(binding.range), binding.range.offset,
+                         bound_range(binding).size}};
+    }
+    if (kind == Resource::Kind::image) {
+      return {.image = {VK_NULL_HANDLE, static_cast<Texels*>(binding.image)->view(),
+                        VK_IMAGE_LAYOUT_GENERAL}};
+    }
+    return {.buffer = batch.hold_uniforms(binding.bytes)};
+  }
+
+  void bind_descriptors(Batch& batch, const Pipeline& pipeline,
+                        const std::vector<Descriptor>& descriptors) const {
+    const Gpu& gpu = context_->gpu;
+    const auto count = static_cast<std::uint32_t>(descriptors.size());
+    VkDescriptorSet set = pipeline.pushes_descriptors
+                              ? VK_NULL_HANDLE
+                              : batch.allocate_set(pipeline.set_layout, count);
+    std::vector<VkWriteDescriptorSet> writes(count);
+    for (std::uint32_t i = 0; i < count; ++i) {
+      const Resource::Kind kind =
+          i < descriptors_.size() ? descriptors_[i]->kind : Resource::Kind::uniforms;
+      writes[i] = {.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+                   .dstSet = set,
+                   .dstBinding = i,
+                   .descriptorCount = 1,
+                   .descriptorType = descriptor_type(kind),
+                   .pImageInfo = &descriptors[i].image,
+                   .pBufferInfo = &descriptors[i].buffer};
+    }
+    if (pipeline.pushes_descriptors) {
+      gpu.vk.vkCmdPushDescriptorSetKHR(batch.commands, VK_PIPELINE_BIND_POINT_COMPUTE,
+                                       pipeline.layout, 0, count, writes.data());
+    } else {
+      gpu.vk.vkUpdateDescriptorSets(gpu.device, count, writes.data(), 0, nullptr);
+      gpu.vk.vkCmdBindDescriptorSets(batch.commands, VK_PIPELINE_BIND_POINT_COMPUTE,
+                                     pipeline.layout, 0, 1, &set, 0, nullptr);
+    }
+  }
+
+  std::shared_ptr<Context> context_;
+  const Adapter& adapter_;
+  const Signature& signature_;
+  spirv::Module module_;
+  Extent group_size_;
+  std::uint32_t width_;
+  Edges edges_;
+  std::vector<const Resource*> descriptors_;  // by binding
+  const Resource* push_constants_ = nullptr;
+  std::mutex mutex_;
+  std::map<std::array<std::uint32_t, 4>, Form> forms_;  // by mode and the size of the groups
+};
+
+}  // namespace
+
+std::unique_ptr<backend::Program> build_program(std::shared_ptr<Context> context,
+                                                const backend::ProgramDescription& description) {
+  return std::make_unique<Program>(std::move(context), description);
+}
+
+}  // namespace wavegrid::vulkan

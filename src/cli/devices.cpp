@@ -1,0 +1,83 @@
+#include <algorithm>
+#include <array>
+
+#include <wavegrid/device.hpp>
+
+#include "cli/commands.hpp"
+#include "cli/json.hpp"
+#include "support/fail.hpp"
+#include "support/strings.hpp"
+
+namespace wavegrid::cli {
+namespace {
+
+const char* kind_name(const DeviceInfo& device) {
+  constexpr std::array names{"discrete GPU", "integrated GPU", "GPU", "software"};
+  return names.at(static_cast<std::size_t>(device.kind));
+}
+
+Json to_json(const DeviceInfo& device) {
+  const Limits& limits = device.limits;
+  return {{"id", device.id},
+          {"name", device.name},
+          {"kind", kind_name(device)},
+          {"driver", device.driver},
+          {"api", device.api},
+          {"vendor_id", device.vendor_id},
+          {"spirv", text("1.{}", device.spirv_minor)},
+          {"width", limits.width},
+          {"min_width", limits.min_width},
+          {"max_width", limits.max_width},
+          {"limits",
+           {{"max_group_threads", limits.max_group_threads},
+            {"max_group_waves", limits.max_group_waves},
+            {"max_group_size", cli::to_json(limits.max_group_size)},
+            {"max_group_count", cli::to_json(limits.max_group_count)},
+            {"max_shared_bytes", limits.max_shared_bytes},
+            {"max_push_constant_bytes", limits.max_push_constant_bytes},
+            {"max_uniform_bytes", limits.max_uniform_bytes},
+            {"max_buffers", limits.max_buffers},
+            {"max_uniform_blocks", limits.max_uniform_blocks},
+            {"max_images", limits.max_images},
+            {"max_image_2d", limits.max_image_2d},
+            {"max_image_3d", limits.max_image_3d},
+            {"buffer_alignment", limits.buffer_alignment},
+            {"max_buffer_bytes", limits.max_buffer_bytes},
+            {"max_allocation_bytes", limits.max_allocation_bytes},
+            {"memory_bytes", limits.memory_bytes}}},
+          {"features", device.features}};
+}
+
+std::string to_text(const DeviceInfo& device) {
+  const Limits& limits = device.limits;
+  const std::string range = limits.min_width == limits.max_width
+                                ? ""
+                                : text(" ({} to {} if pinned)", limits.min_width, limits.max_width);
+  return text("{}  {}\n  {}, {}, {}\n", device.id, device.name, kind_name(device), device.api,
+              device.driver) +
+         text("  waves   {} lanes{}; match is {}\n", limits.width, range,
+              device.has("subgroupPartitioned") ? "native" : "made of ballots") +
+         text("  groups  up to {} threads, {} along the axes; {} of shared memory\n",
+              limits.max_group_threads, to_string(limits.max_group_size),
+              bytes_text(limits.max_shared_bytes)) +
+         text("  grids   split past {} groups\n", to_string(limits.max_group_count)) +
+         text("  memory  {} MiB, up to {} MiB an argument\n", limits.memory_bytes >> 20,
+              limits.max_buffer_bytes >> 20);
+}
+
+}  // namespace
+
+void devices(bool json) {
+  const DeviceList list = Device::list();
+  if (json) {
+    Json all = Json::array();
+    for (const DeviceInfo& device : list.devices) all.push_back(to_json(device));
+    write_json({{"version", 1}, {"devices", all}, {"problems", list.problems}});
+    return;
+  }
+  for (const DeviceInfo& device : list.devices) write_result(to_text(device));
+  if (list.devices.empty()) write_result("There are no devices.\n");
+  for (const std::string& problem : list.problems) write_message("note", problem);
+}
+
+}  // namespace wavegrid::cli

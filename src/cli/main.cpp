@@ -1,0 +1,120 @@
+#include <new>
+
+#include <CLI/CLI.hpp>
+
+#include <wavegrid/device.hpp>
+#include <wavegrid/error.hpp>
+
+#include "cli/commands.hpp"
+#include "cli/console.hpp"
+
+namespace wavegrid::cli {
+namespace {
+
+constexpr int bad_input = 2;
+constexpr int device_failed = 3;
+
+constexpr const char* values_help = R"(
+NAME is a parameter's name in the kernel's source; `wavegrid info KERNEL` lists them.
+VALUE is a number, a list (1,2,3), a file (.npy, .png, .csv, .txt, .bin), zeros:N, iota:N or
+random:N[:SEED], where N may be 640x480. @VALUE gives a pointer the address of such a buffer.
+
+Example: wavegrid run scale.slang --threads 5 values=1,2,3,4,5 factor=10 --print values)";
+
+void add_repeatable(CLI::App& command, const char* name, std::vector<std::string>& values,
+                    const char* form, const char* help) {
+  command.add_option(name, values, help)->allow_extra_args(false)->option_text(form);
+}
+
+void add_kernel_flags(CLI::App& command, KernelFlags& flags, bool takes_device) {
+  command.add_option("KERNEL", flags.path, "A .slang, .hlsl, .comp, .glsl or .spv file")
+      ->required()
+      ->option_text(" ");
+  command.add_option("--entry", flags.entry, "The entry point, if there are several")
+      ->option_text("NAME");
+  add_repeatable(command, "-D", flags.defines, "NAME[=VALUE]", "Define a macro");
+  add_repeatable(command, "-I", flags.include_paths, "FOLDER",
+                 "Look for includes and imports here");
+  add_repeatable(command, "--spec", flags.constants, "NAME_OR_ID=V",
+                 "Set a constant; V may be the word width");
+  command.add_option("--group-size", flags.group_size, "Where the kernel leaves it open")
+      ->option_text("X[,Y[,Z]]");
+  command.add_option("--width", flags.width, "Pin the wave width")->option_text("LANES");
+  if (takes_device)
+    command.add_option("--device", flags.device, "auto, vulkan or vulkan:N")->option_text("D");
+}
+
+int dispatch(int argc, char** argv) {
+  CLI::App app("Write a GPU kernel once, and run it on any GPU.", "wavegrid");
+  app.set_version_flag("--version", "wavegrid " + std::string(version()));
+  app.require_subcommand(0, 1);
+  KernelFlags kernel;
+  bool json = false;
+
+  RunFlags flags;
+  CLI::App& run_command =
+      *app.add_subcommand("run", "Run a kernel over a grid")->footer(values_help);
+  add_kernel_flags(run_command, kernel, true);
+  run_command.add_option("ARGUMENTS", flags.arguments, "The kernel's arguments")
+      ->option_text("NAME=VALUE...");
+  run_command.add_option("--groups", flags.groups, "Launch whole groups")->option_text("X[,Y[,Z]]");
+  run_command.add_option("--threads", flags.threads, "Launch exactly these threads")
+      ->option_text("X[,Y[,Z]]");
+  add_repeatable(run_command, "--save", flags.saves, "NAME=FILE",
+                 "Save as .npy, .png, .csv, .txt or .bin");
+  add_repeatable(run_command, "--print", flags.prints, "NAME", "Print a buffer or an image");
+  run_command.add_flag("--zero-rest", flags.zero_rest, "Make the scalars that are not given 0");
+  run_command.add_flag("-v,--verbose", flags.verbose,
+                       "Tell of the device, the launch and the cache");
+  run_command.callback([&] { run(kernel, flags); });
+
+  CLI::App& info_command = *app.add_subcommand("info", "Show a kernel's parameters and needs");
+  add_kernel_flags(info_command, kernel, true);
+  info_command.add_flag("--json", json, "Write JSON");
+  info_command.callback([&] { info(kernel, json); });
+
+  std::string target;
+  std::string output;
+  CLI::App& compile_command = *app.add_subcommand("compile", "Compile a kernel to a file");
+  add_kernel_flags(compile_command, kernel, false);
+  compile_command.add_option("--target", target, "What to write")->required()->option_text("spirv");
+  compile_command.add_option("-o,--output", output, "Where to write it")
+      ->required()
+      ->option_text("FILE");
+  compile_command.callback([&] { compile(kernel, target, output); });
+
+  CLI::App& devices_command = *app.add_subcommand("devices", "List the devices and their limits");
+  devices_command.add_flag("--json", json, "Write JSON");
+  devices_command.callback([&] { devices(json); });
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    if (error.get_exit_code() == 0) return app.exit(error);
+    const std::string command =
+        app.get_subcommands().empty() ? "" : app.get_subcommands().front()->get_name() + " ";
+    write_message("error", error.what() + ("\nSee `wavegrid " + command + "--help`."));
+    return bad_input;
+  }
+  if (!app.get_subcommands().empty()) return 0;
+  write_message("error", "no command was given\n\n" + app.help());
+  return bad_input;
+}
+
+}  // namespace
+}  // namespace wavegrid::cli
+
+int main(int argc, char** argv) {
+  using namespace wavegrid;
+  try {
+    return cli::dispatch(argc, argv);
+  } catch (const Error& error) {
+    cli::write_message("error", error.what());
+    return error.kind() == Error::Kind::input ? cli::bad_input : cli::device_failed;
+  } catch (const std::bad_alloc&) {
+    cli::write_message("error", "the host ran out of memory; use less data");
+  } catch (const std::exception& error) {
+    cli::write_message("error", error.what());
+  }
+  return cli::device_failed;
+}

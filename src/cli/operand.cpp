@@ -1,0 +1,163 @@
+#include "cli/operand.hpp"
+
+#include <algorithm>
+
+#include "cli/console.hpp"
+#include "io/value.hpp"
+#include "support/arithmetic.hpp"
+#include "support/fail.hpp"
+#include "support/strings.hpp"
+
+namespace wavegrid::cli {
+namespace {
+
+io::Array read(const std::string& name, std::string_view value, const io::Wanted& wanted) {
+  std::vector<std::string> notes;
+  io::Array array = io::read_value(value, wanted, notes);
+  for (const std::string& note : notes) write_message("note", text("{}={}: {}", name, value, note));
+  return array;
+}
+
+/// A block of one scalar type throughout is given, and shown, as one flat list.
+BufferType flattened(BufferType type) {
+  const auto scalar = type.header.dense_scalar();
+  if (scalar && scalar == type.element.dense_scalar() && type.element.scalar_count() == 1)
+    type.header = {};
+  return type;
+}
+
+Format format_for(const ImageType& type) {
+  if (type.format) return *type.format;
+  const char* channels = type.channels == 1 ? "r" : type.channels == 2 ? "rg" : "rgba";
+  const char* kind = is_float(type.texel) ? "f" : is_signed_integer(type.texel) ? "i" : "ui";
+  return format_named(text("{}32{}", channels, kind)).value_or(Format::rgba32f);
+}
+
+Layout texel_layout(const FormatInfo& format) {
+  const auto size = static_cast<std::uint32_t>(size_of(format.stored));
+  return {std::string(format.name),
+          format.texel_bytes(),
+          {{.scalar = format.stored, .axes = {{format.channels, size}}}}};
+}
+
+}  // namespace
+
+Operand::Operand(const Device& device, const Signature& signature, const Parameter& parameter,
+                 std::string name, std::string_view value)
+    : parameter_(&parameter), argument_(std::move(name), 0) {
+  const Resource& resource = signature.resources[parameter.resource];
+  with_context("argument " + quote(argument_.name), [&] {
+    const bool takes_address = parameter.field && parameter.field->scalar == ScalarType::uint64 &&
+                               parameter.field->axes.empty();
+    if (value.starts_with('@') && !takes_address) {
+      fail("@ gives an address to a pointer or a uint64, and this is a {}; leave the @ out",
+           signature.describe(parameter));
+    }
+    if (parameter.field) {
+      read_field(device, *parameter.field, value);
+    } else if (resource.kind == Resource::Kind::image) {
+      read_image(device, resource.image, value);
+    } else {
+      read_buffer(device, resource.views.front(), value);
+    }
+  });
+}
+
+void Operand::keep_form(io::Array array) {
+  array.bytes = std::string();
+  form_ = std::move(array);
+}
+
+void Operand::read_buffer(const Device& device, BufferType type, std::string_view value) {
+  type = flattened(std::move(type));
+  const std::uint64_t limit = device.info().limits.max_buffer_bytes;
+  if (type.header.size > limit)
+    fail("the block is over the device's limit of {}", bytes_text(limit));
+  // A raw file is the whole block. Other values fill the array, after a header of zeros.
+  const bool is_whole_block = type.header.size != 0 && lower_case(value).ends_with(".bin");
+  io::Array array = read(argument_.name, value,
+                         {.element = is_whole_block ? Layout::of(ScalarType::uint8) : type.element,
+                          .max_bytes = limit,
+                          .any_type = type.raw});
+  if (is_whole_block) {
+    if (array.bytes.size() < type.header.size ||
+        (array.bytes.size() - type.header.size) % type.element.size != 0) {
+      fail("the file's {} bytes are not a header of {} and whole elements of {}",
+           array.bytes.size(), type.header.size, type.element.size);
+    }
+    array.element = type.element;
+    array.shape = {(array.bytes.size() - type.header.size) / type.element.size};
+  } else {
+    array.bytes.insert(0, type.header.size, '\0');
+  }
+  argument_.value = device.upload(array.data());
+  header_ = type.header;
+  keep_form(std::move(array));
+}
+
+void Operand::read_image(const Device& device, const ImageType& type, std::string_view value) {
+  const Format format = format_for(type);
+  const FormatInfo info = info_of(format);
+  io::Array array =
+      read(argument_.name, value,
+           {.element = texel_layout(info),
+            .max_bytes = device.info().limits.max_allocation_bytes,
+            .full_scale = info.normalized() ? max_uint32 >> (32 - 8 * size_of(info.stored)) : 0});
+  io::Shape shape = array.shape;
+  if (shape.size() == type.dimensions + 1 && shape.back() == 1) shape.pop_back();
+  if (shape.size() != type.dimensions) {
+    fail(
+        "it is a {}D image, and the data has shape {} in texels; give a picture, a .npy of that "
+        "many "
+        "axes, or a size as in zeros:{}",
+        type.dimensions, io::to_string(shape), type.dimensions == 2 ? "640x480" : "64x64x64");
+  }
+  const Image image = type.dimensions == 2
+                          ? device.allocate_image_2d(format, {shape[1], shape[0]})
+                          : device.allocate_image_3d(format, {shape[2], shape[1], shape[0]});
+  image.upload_bytes(array.data());
+  argument_.value = image;
+  keep_form(std::move(array));
+}
+
+void Operand::read_field(const Device& device, const Field& field, std::string_view value) {
+  if (value.starts_with('@')) {
+    const BufferType untyped{.element = Layout::of(ScalarType::uint32), .raw = true};
+    read_buffer(device, field.pointee ? *field.pointee : untyped, value.substr(1));
+    return;
+  }
+  if (field.pointee && value != "0") {
+    fail("it is an {}; write {}=@{} to give it a buffer, or 0 for none", field.type_name(),
+         argument_.name, value);
+  }
+  if (const auto number = Number::parse(value)) {
+    argument_.value = *number;
+    return;
+  }
+  const io::Array array =
+      read(argument_.name, value, {.element = Layout::of(field.scalar), .max_bytes = 1 << 24});
+  const io::Slot slot = io::slots_of(array.element).front();
+  Argument::Numbers numbers;
+  for (std::uint64_t i = 0; i < array.count(); ++i) numbers.push_back(slot.load(array, i));
+  argument_.value = numbers;
+}
+
+Operand::Contents Operand::download() const {
+  Contents contents{.elements = form_.value_or(io::Array{})};
+  io::Array& array = contents.elements;
+  if (const auto* image = std::get_if<Image>(&argument_.value)) {
+    array.bytes.resize(image->size_bytes());
+    image->download_bytes(array.data());
+    return contents;
+  }
+  const auto& buffer = std::get<AnyBuffer>(argument_.value);
+  array.bytes.resize(buffer.size_bytes());
+  buffer.download_bytes(array.data());
+  if (header_.size != 0) {
+    contents.header = {header_, {1}, array.bytes.substr(0, header_.size)};
+    array.bytes.erase(0, header_.size);
+  }
+  return contents;
+}
+
+}  // namespace wavegrid::cli

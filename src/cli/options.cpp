@@ -1,0 +1,58 @@
+#include "cli/options.hpp"
+
+#include "support/arithmetic.hpp"
+#include "support/fail.hpp"
+#include "support/strings.hpp"
+
+namespace wavegrid::cli {
+
+Extent parse_extent(const char* flag, std::string_view sizes) {
+  const std::vector<std::string_view> parts = split(sizes, ',');
+  Extent extent;
+  for (std::size_t axis = 0; axis < parts.size(); ++axis) {
+    const auto size = parse_unsigned(trim(parts[axis]));
+    if (axis >= 3 || !size || *size > max_uint32) {
+      fail("{} takes X[,Y[,Z]], whole numbers from 0 to {}, and {} was given", flag, max_uint32,
+           quote(sizes));
+    }
+    extent[axis] = static_cast<std::uint32_t>(*size);
+  }
+  return extent;
+}
+
+std::pair<std::string, std::string> parse_pair(std::string_view pair, const char* form) {
+  const std::size_t at = pair.find('=');
+  if (at == 0 || at == std::string_view::npos || at + 1 == pair.size())
+    fail("{} is not of the form {}", quote(pair), form);
+  return {std::string(pair.substr(0, at)), std::string(pair.substr(at + 1))};
+}
+
+KernelOptions kernel_options(const KernelFlags& flags) {
+  KernelOptions options{.entry = flags.entry};
+  options.include_paths.assign(flags.include_paths.begin(), flags.include_paths.end());
+  for (const std::string& define : flags.defines) {
+    const std::size_t at = define.find('=');
+    options.defines.push_back(
+        {define.substr(0, at), at == std::string::npos ? "1" : define.substr(at + 1)});
+  }
+  for (const std::string& constant : flags.constants) {
+    const auto [name, value] = parse_pair(constant, "--spec NAME_OR_ID=VALUE");
+    const auto number = Number::parse(value);
+    if (!number && value != "width") {
+      fail("--spec {}: {} is not a number, true, false or the word width", name, quote(value));
+    }
+    options.constants.push_back(number ? ConstantValue(name, *number)
+                                       : ConstantValue(name, WaveWidth{}));
+  }
+  if (!flags.group_size.empty())
+    options.group_size = parse_extent("--group-size", flags.group_size);
+  if (!flags.width.empty()) {
+    const std::uint64_t width = parse_unsigned(flags.width).value_or(0);
+    if (width == 0 || width > 128)
+      fail("--width takes a number of lanes up to 128, and {} was given", quote(flags.width));
+    options.width = static_cast<std::uint32_t>(width);
+  }
+  return options;
+}
+
+}  // namespace wavegrid::cli

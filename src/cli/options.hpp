@@ -1,0 +1,34 @@
+// From the words of the command line to the library's types.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include <wavegrid/grid.hpp>
+#include <wavegrid/source.hpp>
+
+namespace wavegrid::cli {
+
+/// What every command that takes a kernel has.
+struct KernelFlags {
+  std::string path;
+  std::string entry;
+  std::vector<std::string> defines;
+  std::vector<std::string> include_paths;
+  std::vector<std::string> constants;
+  std::string group_size;
+  std::string width;
+  std::string device;
+};
+
+KernelOptions kernel_options(const KernelFlags& flags);
+
+/// "X[,Y[,Z]]", as given to `flag`.
+Extent parse_extent(const char* flag, std::string_view sizes);
+
+/// The two sides of "NAME=VALUE". `form` shows the user what was expected.
+std::pair<std::string, std::string> parse_pair(std::string_view pair, const char* form);
+
+}  // namespace wavegrid::cli

@@ -1,0 +1,160 @@
+#include <algorithm>
+#include <list>
+
+#include <wavegrid/wavegrid.hpp>
+
+#include "cli/commands.hpp"
+#include "cli/console.hpp"
+#include "cli/operand.hpp"
+#include "io/formats.hpp"
+#include "io/value.hpp"
+#include "support/fail.hpp"
+#include "support/files.hpp"
+#include "support/strings.hpp"
+
+namespace wavegrid::cli {
+namespace {
+
+Grid grid_of(const RunFlags& flags) {
+  if (flags.groups.empty() == flags.threads.empty()) {
+    fail(
+        "give exactly one of --groups X[,Y[,Z]], which launches whole groups, and --threads "
+        "X[,Y[,Z]], which launches exactly those threads");
+  }
+  if (flags.groups.empty()) return Threads(parse_extent("--threads", flags.threads));
+  return Groups(parse_extent("--groups", flags.groups));
+}
+
+/// The operands of one run, and which of them to show and to save.
+class Run {
+ public:
+  Run(const Device& device, const Signature& signature, const RunFlags& flags)
+      : signature_(signature) {
+    // All names are checked before any file is read.
+    std::vector<std::pair<std::string, std::string>> pairs;
+    for (const std::string& argument : flags.arguments) {
+      pairs.push_back(parse_pair(argument, "NAME=VALUE"));
+      signature.find(pairs.back().first);
+    }
+    for (const auto& [name, value] : pairs) {
+      if (const Parameter* parameter = signature.find(name)) {
+        operands_.emplace_back(device, signature, *parameter, name, value);
+      } else {
+        write_message("note", text("{} is ignored: the kernel does not use it", quote(name)));
+      }
+    }
+    for (const std::string& name : flags.prints)
+      prints_.emplace_back(name, &output("--print", name));
+    for (const std::string& save : flags.saves) add_save(save);
+  }
+
+  Arguments arguments() const {
+    Arguments all;
+    for (const Operand& operand : operands_) all.push_back(operand.argument());
+    return all;
+  }
+
+  bool has_outputs() const { return !prints_.empty() || !saves_.empty(); }
+
+  /// No file changes until everything else has worked.
+  void write_outputs() {
+    for (Save& save : saves_) {
+      const auto [header, elements] = save.operand->download();
+      const bool keeps_header = header && lower_case(save.path).ends_with(".bin");
+      if (header && !keeps_header)
+        write_message("note", text("{} gets the array, without the members before it", save.path));
+      save.file.write(keeps_header ? header->bytes + elements.bytes : with_context(save.path, [&] {
+        return io::encode(save.path, elements);
+      }));
+    }
+    for (const auto& [name, operand] : prints_) {
+      const auto [header, elements] = operand->download();
+      if (prints_.size() > 1) write_result(name + ":\n");
+      if (header) write_result(io::write_text(*header, io::TextStyle::labelled));
+      write_result(io::write_text(elements, io::TextStyle::labelled));
+    }
+    for (Save& save : saves_) save.file.commit();
+  }
+
+ private:
+  struct Save {
+    Save(const Operand& source, const std::string& name)
+        : operand(&source), path(name), file(name) {}
+
+    const Operand* operand;
+    std::string path;
+    PendingFile file;
+  };
+
+  const Operand& output(const char* flag, const std::string& name) const {
+    return *with_context(flag, [&] {
+      const Parameter* parameter = signature_.find(name);
+      if (parameter == nullptr)
+        fail("the kernel does not use {}, so it has no contents", quote(name));
+      const auto found = std::ranges::find(
+          operands_, parameter, [](const Operand& operand) { return &operand.parameter(); });
+      if (found == operands_.end())
+        fail("the argument {} is missing; give it a size, as in {}=zeros:1000", quote(name), name);
+      if (!found->form()) fail("{} is a plain value; name a buffer or an image", quote(name));
+      return &*found;
+    });
+  }
+
+  void add_save(const std::string& save) {
+    const auto [name, path] = parse_pair(save, "--save NAME=FILE");
+    const Operand& operand = output("--save", name);
+    const io::Array form = operand.form().value_or(io::Array{});
+    with_context("--save " + name, [&] { io::check_encodable(path, form.element, form.shape); });
+    for (const Save& other : saves_) {
+      if (std::filesystem::weakly_canonical(std::filesystem::absolute(other.path)) ==
+          std::filesystem::weakly_canonical(std::filesystem::absolute(path))) {
+        fail("--save names {} twice; give each its own file", path);
+      }
+    }
+    saves_.emplace_back(operand, path);
+  }
+
+  const Signature& signature_;
+  std::vector<Operand> operands_;
+  std::vector<std::pair<std::string, const Operand*>> prints_;
+  std::list<Save> saves_;
+};
+
+void describe(const Device& device, const PipelineInfo& pipeline, double milliseconds) {
+  const Statistics done = device.statistics();
+  write_message("device", text("{} ({})", device.info().name, device.info().id));
+  write_message("launch",
+                text("groups of {} at width {}, in {} native dispatch{}; {:.3f} ms on the device",
+                     to_string(pipeline.group_size), pipeline.width, done.dispatches,
+                     done.dispatches == 1 ? "" : "es", milliseconds));
+  write_message("kernels",
+                text("{} compiled, {} from the cache", done.kernels_compiled, done.kernels_cached));
+  write_message("pipelines", text("{} compiled, {} from the cache", done.pipelines_compiled,
+                                  done.pipelines_cached));
+}
+
+}  // namespace
+
+void run(const KernelFlags& kernel_flags, const RunFlags& flags) {
+  const Grid grid = grid_of(flags);
+  const KernelOptions options = kernel_options(kernel_flags);
+  const Source source = Source::file(kernel_flags.path);
+  const Device device = Device::open(kernel_flags.device, {.robust_buffers = true});
+  const Kernel kernel = device.load(source, options);
+  write_message("compiler", kernel.warnings());
+  const PipelineInfo pipeline = kernel.pipeline(grid);
+  Run job(device, pipeline.signature, flags);
+
+  report_faults_as_device_errors();
+  const auto timer = flags.verbose ? std::optional(device.start_timer()) : std::nullopt;
+  kernel(grid, job.arguments(), {.zero_rest = flags.zero_rest});
+  if (timer) describe(device, pipeline, timer->milliseconds());
+  device.wait();
+
+  if (grid.empty()) write_message("note", "the grid is empty, so no thread ran");
+  if (!job.has_outputs())
+    write_message("note", "the kernel ran; see its results with --print NAME or --save NAME=FILE");
+  job.write_outputs();
+}
+
+}  // namespace wavegrid::cli

@@ -1,0 +1,232 @@
+#include "runtime/bind.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include "runtime/type_check.hpp"
+#include "support/arithmetic.hpp"
+#include "support/fail.hpp"
+#include "support/strings.hpp"
+
+namespace wavegrid::detail {
+namespace {
+
+const char* kind_of(const Argument& argument) {
+  constexpr std::array kinds{"a number", "a list of numbers", "a struct", "a buffer", "an image"};
+  return kinds.at(argument.value.index());
+}
+
+void store_numbers(const Field& field, std::span<std::byte> block,
+                   std::span<const Number> numbers) {
+  if (numbers.size() != field.count()) {
+    fail("it is {}, which takes {} number{}, and {} given", field.type_name(), field.count(),
+         field.count() == 1 ? "" : "s",
+         numbers.size() == 1 ? "1 was" : text("{} were", numbers.size()));
+  }
+  for (std::size_t i = 0; i < numbers.size(); ++i) {
+    if (!numbers[i].store(field.scalar, &block[field.offset_of(i)])) {
+      fail("{}", describe_misfit(numbers[i], field.scalar));
+    }
+  }
+}
+
+/// A host struct may be longer than the kernel's by the padding at its end.
+void store_struct(std::span<std::byte> target, const Argument::Bytes& bytes) {
+  if (bytes.size() < target.size() || bytes.size() > round_up(target.size(), 16)) {
+    fail(
+        "the struct has {} bytes, and the kernel's has {}; give it the same members and padding, "
+        "or "
+        "pass the members one by one",
+        bytes.size(), target.size());
+  }
+  std::memcpy(target.data(), bytes.data(), target.size());
+}
+
+bool same_range(const backend::Range& a, const backend::Range& b) {
+  return a.memory == b.memory && a.offset == b.offset && a.size == b.size;
+}
+
+}  // namespace
+
+void check_same_device(const DeviceState& owner, const Context& context) {
+  if (owner.context.get() != &context) {
+    fail("it belongs to another Device than the kernel; make both with the same one");
+  }
+}
+
+BoundArguments::BoundArguments(const Context& context, const Signature& signature,
+                               const Arguments& arguments, bool zero_rest)
+    : context_(context),
+      signature_(signature),
+      bindings_(signature.resources.size()),
+      slots_(signature.resources.size()),
+      given_(signature.parameters.size()) {
+  for (std::size_t i = 0; i < slots_.size(); ++i) {
+    if (!signature.resources[i].used) continue;
+    slots_[i].bytes.resize(signature.resources[i].size);
+    bindings_[i].bytes = slots_[i].bytes;
+  }
+  for (const Argument& argument : arguments) bind(argument);
+  check_complete(zero_rest);
+  check_misaligned_overlaps();
+}
+
+void BoundArguments::mark_given(const Parameter& parameter) {
+  const auto index = static_cast<std::size_t>(&parameter - signature_.parameters.data());
+  if (given_[index]) fail("{} is given twice", quote(signature_.short_name(parameter)));
+  given_[index] = true;
+}
+
+void BoundArguments::bind(const Argument& argument) {
+  const auto* bytes = std::get_if<Argument::Bytes>(&argument.value);
+  if (bytes != nullptr && bind_struct(argument.name, *bytes)) return;
+  const Parameter* parameter = signature_.find(argument.name);
+  if (parameter == nullptr) return;
+  mark_given(*parameter);
+  try {
+    if (!parameter->field) {
+      bind_resource(*parameter, argument);
+    } else if (signature_.resources[parameter->resource].used) {
+      bind_field(*parameter->field, slots_[parameter->resource].bytes, argument);
+    }
+  } catch (const Error& error) {
+    throw Error(error.kind(), text("argument {}: {}", quote(argument.name), error.what()));
+  }
+}
+
+/// Returns false if `name` is no struct or block.
+bool BoundArguments::bind_struct(const std::string& name, const Argument::Bytes& bytes) {
+  const std::string prefix = name + ".";
+  std::optional<std::uint32_t> resource;
+  std::uint64_t first = max_uint64;
+  std::uint64_t end = 0;
+  for (const Parameter& parameter : signature_.parameters) {
+    const auto inside = [&](const std::string& other) { return other.starts_with(prefix); };
+    if (!parameter.field || std::ranges::none_of(parameter.names, inside)) continue;
+    if (resource && resource != parameter.resource) {
+      fail("{} is ambiguous: two blocks hold a struct of that name", quote(name));
+    }
+    resource = parameter.resource;
+    first = std::min(first, parameter.field->offset);
+    end = std::max(end, parameter.field->end());
+    mark_given(parameter);
+  }
+  if (resource && signature_.resources[*resource].used) {
+    const std::span<std::byte> target =
+        std::span(slots_[*resource].bytes).subspan(first, end - first);
+    with_context("argument " + quote(name), [&] { store_struct(target, bytes); });
+  }
+  return resource.has_value();
+}
+
+void BoundArguments::bind_resource(const Parameter& parameter, const Argument& argument) {
+  const Resource& resource = signature_.resources[parameter.resource];
+  backend::Binding& binding = bindings_[parameter.resource];
+  const auto* buffer = std::get_if<AnyBuffer>(&argument.value);
+  const auto* image = std::get_if<Image>(&argument.value);
+  if (resource.kind == Resource::Kind::image && image != nullptr) {
+    check_same_device(*Access::state(*image).device, context_);
+    check_image(*image, resource.image);
+    binding.image = Access::state(*image).texels.get();
+  } else if (resource.kind == Resource::Kind::buffer && buffer != nullptr) {
+    check_same_device(*Access::state(*buffer).device, context_);
+    check_buffer(*buffer, resource.views);
+    const std::uint64_t limit = context_.backend->info().limits.max_buffer_bytes;
+    if (buffer->size_bytes() > limit) {
+      fail("the buffer has {}, and the device binds at most {}; pass slices of it",
+           bytes_text(buffer->size_bytes()), bytes_text(limit));
+    }
+    binding.range = Access::range(*buffer);
+    // A kernel can reach the last bytes of a raw buffer only as part of a word.
+    if (resource.views.front().raw) binding.range.size = round_up(binding.range.size, 4);
+    if (buffer->empty()) binding.range.offset = 0;
+    if (resource.used) slots_[parameter.resource].buffer = buffer;
+  } else {
+    fail("it is a {}, and {} was given", signature_.describe(parameter), kind_of(argument));
+  }
+}
+
+void BoundArguments::bind_field(const Field& field, std::span<std::byte> block,
+                                const Argument& argument) {
+  const auto* buffer = std::get_if<AnyBuffer>(&argument.value);
+  if (const auto* number = std::get_if<Number>(&argument.value)) {
+    store_numbers(field, block, {number, 1});
+  } else if (const auto* numbers = std::get_if<Argument::Numbers>(&argument.value)) {
+    store_numbers(field, block, *numbers);
+  } else if (const auto* bytes = std::get_if<Argument::Bytes>(&argument.value)) {
+    store_struct(block.subspan(field.offset, field.end() - field.offset), *bytes);
+  } else if (buffer != nullptr && field.scalar == ScalarType::uint64 && field.axes.empty()) {
+    check_same_device(*Access::state(*buffer).device, context_);
+    if (field.pointee) check_buffer(*buffer, {field.pointee.get(), 1});
+    const Number address = buffer->address();
+    store_numbers(field, block, {&address, 1});
+  } else {
+    fail("it is {}, and {} was given", field.type_name(), kind_of(argument));
+  }
+}
+
+void BoundArguments::check_complete(bool zero_rest) const {
+  std::vector<std::string> missing;
+  for (std::size_t i = 0; i < given_.size(); ++i) {
+    const Parameter& parameter = signature_.parameters[i];
+    const bool may_be_zero = zero_rest && parameter.field && !parameter.field->pointee;
+    if (given_[i] || !parameter.used || may_be_zero) continue;
+    missing.push_back(
+        text("{} ({})", quote(signature_.short_name(parameter)), signature_.describe(parameter)));
+  }
+  if (missing.empty()) return;
+  fail("missing argument{}: {}. Give a value for each parameter that the kernel uses",
+       missing.size() == 1 ? "" : "s", join(missing));
+}
+
+bool BoundArguments::is_misaligned(std::size_t resource) const {
+  return slots_[resource].buffer != nullptr &&
+         bindings_[resource].range.offset % context_.backend->info().limits.buffer_alignment != 0;
+}
+
+void BoundArguments::check_misaligned_overlaps() const {
+  for (std::size_t a = 0; a < slots_.size(); ++a) {
+    for (std::size_t b = 0; is_misaligned(a) && b < slots_.size(); ++b) {
+      if (slots_[b].buffer == nullptr || !slots_[a].buffer->overlaps(*slots_[b].buffer) ||
+          same_range(Access::range(*slots_[a].buffer), Access::range(*slots_[b].buffer)) ||
+          !(signature_.resources[a].written || signature_.resources[b].written)) {
+        continue;
+      }
+      fail(
+          "two arguments overlap, one is written, and one starts at byte {}. Start overlapping "
+          "slices on multiples of {} bytes, or pass the whole buffer and an offset",
+          bindings_[a].range.offset, context_.backend->info().limits.buffer_alignment);
+    }
+  }
+}
+
+std::span<const backend::Binding> BoundArguments::stage_in() {
+  for (std::size_t i = 0; i < slots_.size(); ++i) {
+    if (!is_misaligned(i)) continue;
+    Slot& slot = slots_[i];
+    const auto twin = std::ranges::find_if(slots_, [&](const Slot& other) {
+      return !other.aligned_copy.empty() &&
+             same_range(Access::range(*other.buffer), Access::range(*slot.buffer));
+    });
+    if (twin != slots_.end()) {
+      slot.aligned_copy = twin->aligned_copy;
+    } else {
+      slot.aligned_copy =
+          slot.buffer->device().allocate<std::byte>(slot.buffer->size_bytes(), {.zeroed = false});
+      slot.aligned_copy.copy_from(*slot.buffer);
+    }
+    bindings_[i].range.memory = Access::range(slot.aligned_copy).memory;
+    bindings_[i].range.offset = 0;
+  }
+  return bindings_;
+}
+
+void BoundArguments::stage_out() const {
+  for (std::size_t i = 0; i < slots_.size(); ++i) {
+    if (!slots_[i].aligned_copy.empty() && signature_.resources[i].written) {
+      slots_[i].buffer->copy_from(slots_[i].aligned_copy);
+    }
+  }
+}
+
+}  // namespace wavegrid::detail

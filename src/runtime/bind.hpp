@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include <wavegrid/argument.hpp>
+#include <wavegrid/signature.hpp>
+
+#include "runtime/state.hpp"
+
+namespace wavegrid::detail {
+
+void check_same_device(const DeviceState& owner, const Context& context);
+
+/// One launch's arguments, matched to a signature and checked. The arguments must outlive it.
+class BoundArguments {
+ public:
+  /// Throws before anything is queued.
+  BoundArguments(const Context& context, const Signature& signature, const Arguments& arguments,
+                 bool zero_rest);
+
+  /// A device binds only buffers that start on its alignment, so other slices go through a copy.
+  /// This queues the copies in, and gives the bindings for the launch.
+  std::span<const backend::Binding> stage_in();
+  /// Queues the copies back, after the launch.
+  void stage_out() const;
+
+ private:
+  struct Slot {
+    const AnyBuffer* buffer = nullptr;
+    AnyBuffer aligned_copy;
+    std::vector<std::byte> bytes;
+  };
+
+  void bind(const Argument& argument);
+  bool bind_struct(const std::string& name, const Argument::Bytes& bytes);
+  void bind_resource(const Parameter& parameter, const Argument& argument);
+  void bind_field(const Field& field, std::span<std::byte> block, const Argument& argument);
+  void mark_given(const Parameter& parameter);
+  void check_complete(bool zero_rest) const;
+  bool is_misaligned(std::size_t resource) const;
+  void check_misaligned_overlaps() const;
+
+  const Context& context_;
+  const Signature& signature_;
+  std::vector<backend::Binding> bindings_;  // by resource
+  std::vector<Slot> slots_;                 // by resource
+  std::vector<bool> given_;                 // by parameter
+};
+
+}  // namespace wavegrid::detail

@@ -1,0 +1,122 @@
+#include <wavegrid/device.hpp>
+
+#include <algorithm>
+
+#include "runtime/kernel_state.hpp"
+#include "runtime/state.hpp"
+#include "support/arithmetic.hpp"
+#include "support/fail.hpp"
+#include "support/strings.hpp"
+
+namespace wavegrid {
+namespace {
+
+using detail::Access;
+
+void check_allocation(std::uint64_t bytes, const std::string& what, const Limits& limits) {
+  if (bytes <= limits.max_allocation_bytes) return;
+  fail("{} is over the device's limit of {} for one allocation; split the data", what,
+       bytes_text(limits.max_allocation_bytes));
+}
+
+Image allocate_image(const std::shared_ptr<detail::DeviceState>& device, Format format, Extent size,
+                     std::uint32_t dimensions) {
+  const Limits& limits = device->backend().info().limits;
+  const std::uint32_t longest = dimensions == 2 ? limits.max_image_2d : limits.max_image_3d;
+  if (dimensions == 2 && size.z != 1)
+    fail("a 2D image cannot be {}: its depth is 1", to_string(size));
+  if (size.volume() == 0 || std::max({size.x, size.y, size.z}) > longest) {
+    fail("a {}D image of {} was asked for, and the device takes 1 to {} texels along an axis",
+         dimensions, to_string(size), longest);
+  }
+  check_allocation(saturating_multiply(size.volume(), info_of(format).texel_bytes()),
+                   "an image of " + to_string(size), limits);
+  return Access::make<Image>(std::make_shared<detail::ImageState>(
+      detail::ImageState{device, device->backend().allocate_image(format, size, dimensions), format,
+                         size, dimensions}));
+}
+
+}  // namespace
+
+std::string_view version() {
+  return WAVEGRID_VERSION;
+}
+
+detail::DeviceState& detail::Access::state(const Device& device) {
+  if (!device.state_) fail("this Device was moved from");
+  return *device.state_;
+}
+
+const DeviceInfo& Device::info() const {
+  return Access::state(*this).backend().info();
+}
+
+Statistics Device::statistics() const {
+  const detail::Context& context = *Access::state(*this).context;
+  Statistics statistics = context.backend->statistics();
+  statistics.kernels_compiled = context.front_end.compiled();
+  statistics.kernels_cached = context.front_end.cached();
+  return statistics;
+}
+
+Kernel Device::load(const std::filesystem::path& file, const KernelOptions& options) const {
+  return load(Source::file(file), options);
+}
+
+Kernel Device::load(const Source& source, const KernelOptions& options) const {
+  return with_context(source.path.string(), [&] {
+    return Access::make<Kernel>(
+        std::make_shared<detail::KernelState>(Access::state(*this).context, source, options));
+  });
+}
+
+AnyBuffer Device::allocate(ElementType type, std::size_t count, AllocateOptions options) const {
+  if (type.size == 0) fail("an element cannot have a size of 0");
+  const std::uint64_t bytes = saturating_multiply(count, type.size);
+  // Kernels read whole words, also at the end of a buffer of bytes.
+  const std::uint64_t padded = std::max<std::uint64_t>(round_up(bytes, 4), 4);
+  if (padded > info().limits.max_allocation_bytes) {
+    check_allocation(padded, text("a buffer of {} elements of {}", count, bytes_text(type.size)),
+                     info().limits);
+  }
+  backend::Device& backend = state_->backend();
+  auto allocation =
+      std::make_shared<detail::Allocation>(detail::Allocation{state_, backend.allocate(padded)});
+  if (options.zeroed) backend.fill({allocation->memory.get(), 0, padded}, 0);
+  return Access::make_buffer(std::move(allocation), bytes, type);
+}
+
+Image Device::allocate_image_2d(Format format, Extent size) const {
+  Access::state(*this);
+  return allocate_image(state_, format, size, 2);
+}
+
+Image Device::allocate_image_3d(Format format, Extent size) const {
+  Access::state(*this);
+  return allocate_image(state_, format, size, 3);
+}
+
+Timer Device::start_timer() const {
+  return Access::make<Timer>(std::make_shared<detail::TimerState>(
+      detail::TimerState{Access::state(*this).backend().start_timer()}));
+}
+
+void Device::flush() const {
+  Access::state(*this).backend().flush();
+}
+
+void Device::wait() const {
+  Access::state(*this).backend().wait();
+}
+
+void Timer::stop() const {
+  if (!state_) fail("this Timer was moved from");
+  state_->timer->stop();
+}
+
+double Timer::milliseconds() const {
+  stop();
+  return state_->timer->milliseconds();
+}
+
+}  // namespace wavegrid

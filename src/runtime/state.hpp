@@ -1,0 +1,69 @@
+// What lies behind the public handles.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <mutex>
+#include <string>
+
+#include <wavegrid/device.hpp>
+
+#include "compile/cached.hpp"
+#include "runtime/backend.hpp"
+
+namespace wavegrid::detail {
+
+/// What kernels hold of their device. It is apart from DeviceState, which holds kernels.
+struct Context {
+  explicit Context(std::unique_ptr<backend::Device> opened)
+      : backend(std::move(opened)), front_end(DiskCache::from_environment()) {}
+
+  std::unique_ptr<backend::Device> backend;
+  compile::CachedFrontEnd front_end;
+};
+
+struct DeviceState {
+  std::shared_ptr<Context> context;
+  std::mutex mutex;
+  std::map<std::string, Kernel> library;  ///< The algorithms' kernels, loaded on first use.
+
+  backend::Device& backend() const { return *context->backend; }
+};
+
+struct Allocation {
+  std::shared_ptr<DeviceState> device;
+  std::unique_ptr<backend::Memory> memory;
+};
+
+struct ImageState {
+  std::shared_ptr<DeviceState> device;
+  std::unique_ptr<backend::Texels> texels;
+  Format format;
+  Extent size;
+  std::uint32_t dimensions;
+};
+
+struct TimerState {
+  std::unique_ptr<backend::Timer> timer;
+};
+
+struct Access {
+  template <class Handle, class State>
+  static Handle make(std::shared_ptr<State> state) {
+    Handle handle;
+    handle.state_ = std::move(state);
+    return handle;
+  }
+  static AnyBuffer make_buffer(std::shared_ptr<Allocation> allocation, std::size_t bytes,
+                               ElementType type);
+
+  // These throw for a handle that was default-constructed or moved from.
+  static DeviceState& state(const Device& device);
+  static KernelState& state(const Kernel& kernel);
+  static ImageState& state(const Image& image);
+  static Allocation& state(const AnyBuffer& buffer);
+
+  static backend::Range range(const AnyBuffer& buffer);
+};
+
+}  // namespace wavegrid::detail
