@@ -130,6 +130,7 @@ class Cub final : public Peer {
 std::unique_ptr<Peer> open_cub() {
   int devices = 0;
   if (cudaGetDeviceCount(&devices) != cudaSuccess || devices == 0) return nullptr;
+  check(cudaFree(nullptr));  // starts CUDA now, so that everything is timed with it running
   return std::make_unique<Cub>();
 }
 

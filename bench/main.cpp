@@ -3,6 +3,7 @@
 // Times wavegrid through Vulkan, CUB and a plain copy on the same data, at 2^EXPONENT elements, and
 // checks every output in full. docs/performance.md has the method.
 #include <algorithm>
+#include <chrono>
 #include <cstdio>
 #include <span>
 
@@ -11,7 +12,10 @@
 #include "support/strings.hpp"
 
 double wavegrid::bench::median_of_runs(const std::function<double()>& run) {
-  for (int i = 0; i < 3; ++i) run();
+  run();  // builds pipelines
+  // A GPU slows its clocks while the host verifies a result, and takes a while to speed up again.
+  const auto warm = std::chrono::steady_clock::now() + std::chrono::milliseconds(200);
+  while (std::chrono::steady_clock::now() < warm) run();
   std::vector<double> times(15);
   std::ranges::generate(times, run);
   std::ranges::sort(times);

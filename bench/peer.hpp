@@ -16,7 +16,7 @@ struct Measured {
   Words output;  ///< Of one more run, into memory that was overwritten first.
 };
 
-/// The median of 15 calls of `run`, which times itself, after 3 that are not counted.
+/// The median of 15 calls of `run`, which times itself, after 0.2 s of calls that are not counted.
 double median_of_runs(const std::function<double()>& run);
 
 class Peer {

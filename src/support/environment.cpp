@@ -16,7 +16,9 @@ fs::path find_own_folder() {
   Dl_info info{};
   std::error_code error;
   if (dladdr(reinterpret_cast<void*>(&find_own_folder), &info) == 0) return {};
-  return fs::canonical(info.dli_fname, error).parent_path();
+  // For a program that was found on the PATH, the loader knows only the name.
+  const bool has_folder = fs::path(info.dli_fname).has_parent_path();
+  return fs::canonical(has_folder ? info.dli_fname : "/proc/self/exe", error).parent_path();
 }
 
 // Found at load time, since the loader's path may be relative to a directory that the program
