@@ -27,7 +27,7 @@ struct Parameters {
 
 StructuredBuffer<uint> values;
 RWStructuredBuffer<uint> output;
-globallycoherent RWStructuredBuffer<Atomic<uint>> scratch;  // starts as zeros
+RWStructuredBuffer<Atomic<uint>> scratch;  // starts as zeros
 static const uint ticket_word = 1;
 static const uint first_status_word = 8;
 

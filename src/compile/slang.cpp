@@ -6,6 +6,7 @@
 #include "geometry/group_size.hpp"
 #include "spirv/module.hpp"
 #include "spirv/rewrite.hpp"
+#include "spirv/validate.hpp"
 #include "support/fail.hpp"
 #include "support/strings.hpp"
 
@@ -77,6 +78,14 @@ std::string definition_of(const LinkConstant& link, Number value) {
   return text("export static const {} {} = {};\n", link.type_name, constant.name, literal);
 }
 
+void lower_if_possible(std::vector<std::uint32_t>& words) {
+  spirv::Module module = spirv::parse(words);
+  if (module.minor != 4 || !spirv::is_valid(words)) return;
+  spirv::lower_version(module);
+  std::vector<std::uint32_t> lowered = spirv::serialize(module);
+  if (spirv::is_valid(lowered)) words = std::move(lowered);
+}
+
 class Compilation {
  public:
   Compilation(const Request& request, IncludedFiles& files)
@@ -104,10 +113,8 @@ class Compilation {
     session_.check(
         SLANG_SUCCEEDED(program->getEntryPointCode(0, 0, &code, session_.diagnostics())));
     const SlangPointer<slang::IBlob> owner(code);
-    spirv::Module module = spirv::parse(spirv::words_of(
-        {static_cast<const char*>(code->getBufferPointer()), code->getBufferSize()}));
-    spirv::widen_selects(module);
-    output_.words = spirv::serialize(module);
+    output_.words = spirv::words_of({static_cast<const char*>(code->getBufferPointer()), code->getBufferSize()});
+    if (request_.spirv_minor < 4) lower_if_possible(output_.words);
     note_parameters(layout_of(program));
     output_.warnings = session_.warnings();
     return std::move(output_);

@@ -31,9 +31,9 @@ void set_group_size(Module& module, Extent size);
 /// Moves the resource at `order[i]` to binding i of set 0.
 void renumber_bindings(Module& module, std::span<const Resource* const> order);
 
-/// Mends what Slang writes for SPIR-V 1.3, where a select between vectors needs a vector of
-/// conditions. This one takes a module that is not yet valid.
-void widen_selects(Module& module);
+/// Turns SPIR-V 1.4 into 1.3, for Vulkan 1.1. Unlike the others, it leaves a module invalid if that
+/// uses one of the few things in 1.4 that have no older form.
+void lower_version(Module& module);
 
 /// Turns the NVIDIA match instruction into one ballot a bit.
 void emulate_match(Module& module);

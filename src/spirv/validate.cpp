@@ -35,6 +35,10 @@ void validate(std::span<const std::uint32_t> words) {
   }
 }
 
+bool is_valid(std::span<const std::uint32_t> words) {
+  return !first_fault(words, true);
+}
+
 bool needs_scalar_layout(std::span<const std::uint32_t> words) {
   return first_fault(words, false).has_value();
 }
