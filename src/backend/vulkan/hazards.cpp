@@ -5,59 +5,70 @@
 namespace wavegrid::vulkan {
 namespace {
 
-using Touch = History::Touch;
-
-// Past this many, a buffer's touches become one that covers them, so a check stays cheap.
+// Past this many, the oldest touches become one that covers them, so a check stays cheap.
 constexpr std::size_t max_touches = 64;
 
-void add(std::vector<Touch>& touches, Touch touch) {
-  for (Touch& earlier : touches) {
-    if (earlier.writes != touch.writes || earlier.first > touch.end || touch.first > earlier.end)
-      continue;
-    earlier = {std::min(earlier.first, touch.first), std::max(earlier.end, touch.end),
-               touch.writes};
-    return;
-  }
-  if (touches.size() == max_touches) {
-    for (const Touch& earlier : touches) {
-      touch = {std::min(earlier.first, touch.first), std::max(earlier.end, touch.end),
-               earlier.writes || touch.writes};
-    }
-    touches.clear();
-  }
+Touch covering(const Touch& older, const Touch& newer) {
+  return {std::min(older.first, newer.first), std::max(older.end, newer.end), older.writes || newer.writes, newer.epoch};
+}
+
+void record(std::vector<Touch>& touches, Touch touch) {
+  std::erase_if(touches, [&](const Touch& earlier) {
+    const bool is_hidden = touch.first <= earlier.first && earlier.end <= touch.end && (touch.writes || !earlier.writes);
+    const bool adjoins = earlier.epoch == touch.epoch && earlier.writes == touch.writes &&
+                         earlier.first <= touch.end && touch.first <= earlier.end;
+    if (adjoins) touch = covering(earlier, touch);
+    return is_hidden || adjoins;
+  });
   touches.push_back(touch);
+  if (touches.size() > max_touches) {
+    touches[1] = covering(touches[0], touches[1]);
+    touches.erase(touches.begin());
+  }
 }
 
 }  // namespace
 
-bool Hazards::need_barrier(std::span<const Use> uses) const {
-  return std::ranges::any_of(uses, [&](const Use& use) {
-    if (anywhere_ || use.history == nullptr) return any_;
-    return use.history->epoch == epoch_ &&
-           std::ranges::any_of(use.history->touches, [&](const Touch& earlier) {
-             return (earlier.writes || use.touch.writes) && earlier.first < use.touch.end &&
-                    use.touch.first < earlier.end;
-           });
-  });
+bool Hazards::conflicts(const Ordered& stage, const Use& use) const {
+  if (use.history == nullptr) return stage.unordered != 0;
+  return last_address_epoch_ > stage.through_epoch ||
+         std::ranges::any_of(use.history->touches, [&](const Touch& earlier) {
+           return earlier.epoch > stage.through_epoch && (earlier.writes || use.touch.writes) &&
+                  earlier.first < use.touch.end && use.touch.first < earlier.end;
+         });
 }
 
-void Hazards::note(std::span<const Use> uses) {
-  any_ = true;
+std::optional<Barrier> Hazards::add(VkPipelineStageFlags command_stages, std::span<const Use> uses) {
+  VkPipelineStageFlags waiting = 0;
+  for (std::size_t i = 0; i < stages.size(); ++i) {
+    if ((command_stages & stages[i]) != 0 &&
+        std::ranges::any_of(uses, [&](const Use& use) { return conflicts(ordered_[i], use); })) {
+      waiting |= stages[i];
+    }
+  }
+  const std::optional<Barrier> barrier = order(waiting);
+  for (Ordered& stage : ordered_) stage.unordered |= command_stages;
   for (const Use& use : uses) {
     if (use.history == nullptr) {
-      anywhere_ = true;
-      continue;
+      last_address_epoch_ = epoch_;
+    } else {
+      record(use.history->touches, {use.touch.first, use.touch.end, use.touch.writes, epoch_});
     }
-    if (use.history->epoch != epoch_) use.history->touches.clear();
-    use.history->epoch = epoch_;
-    add(use.history->touches, use.touch);
   }
+  return barrier;
 }
 
-void Hazards::note_barrier() {
+std::optional<Barrier> Hazards::order(VkPipelineStageFlags later_stages) {
+  Barrier barrier{.to = later_stages};
+  for (std::size_t i = 0; i < stages.size(); ++i) {
+    if ((later_stages & stages[i]) != 0) barrier.from |= ordered_[i].unordered;
+  }
+  if (barrier.from == 0) return std::nullopt;
+  for (std::size_t i = 0; i < stages.size(); ++i) {
+    if ((later_stages & stages[i]) != 0) ordered_[i] = {.through_epoch = epoch_};
+  }
   ++epoch_;
-  any_ = false;
-  anywhere_ = false;
+  return barrier;
 }
 
 }  // namespace wavegrid::vulkan

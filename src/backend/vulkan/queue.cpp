@@ -11,6 +11,13 @@ constexpr std::uint64_t max_batch_garbage = std::uint64_t{32} << 20;
 // The host waits rather than get further ahead of the GPU than this.
 constexpr std::size_t max_submitted = 16;
 
+VkAccessFlags accesses_of(VkPipelineStageFlags stages) {
+  const auto in = [&](VkPipelineStageFlags stage, VkAccessFlags accesses) { return (stages & stage) != 0 ? accesses : 0; };
+  return in(VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT, VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_SHADER_WRITE_BIT) |
+         in(VK_PIPELINE_STAGE_TRANSFER_BIT, VK_ACCESS_TRANSFER_READ_BIT | VK_ACCESS_TRANSFER_WRITE_BIT) |
+         in(VK_PIPELINE_STAGE_DRAW_INDIRECT_BIT, VK_ACCESS_INDIRECT_COMMAND_READ_BIT);
+}
+
 }  // namespace
 
 Queue::Recording::Recording(Queue& queue) : queue_(queue), lock_(queue.mutex_) {
@@ -36,9 +43,7 @@ Queue::Recording::Recording(Queue& queue) : queue_(queue), lock_(queue.mutex_) {
 }
 
 void Queue::Recording::use(VkPipelineStageFlags stages, std::span<const Use> uses) {
-  if (queue_.hazards_.need_barrier(uses)) drain();
-  queue_.hazards_.note(uses);
-  queue_.busy_stages_ |= stages;
+  record(queue_.hazards_.add(stages, uses));
   for (const Use& use : uses) {
     (use.history != nullptr ? use.history->last_batch : queue_.last_address_batch_) =
         batch().serial;
@@ -46,23 +51,15 @@ void Queue::Recording::use(VkPipelineStageFlags stages, std::span<const Use> use
 }
 
 void Queue::Recording::drain() {
-  const VkPipelineStageFlags busy = std::exchange(queue_.busy_stages_, 0);
-  if (busy == 0) return;
-  VkMemoryBarrier barrier{.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
-                          .dstAccessMask = VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_SHADER_WRITE_BIT |
-                                           VK_ACCESS_TRANSFER_READ_BIT |
-                                           VK_ACCESS_TRANSFER_WRITE_BIT |
-                                           VK_ACCESS_INDIRECT_COMMAND_READ_BIT};
-  if ((busy & VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT) != 0)
-    barrier.srcAccessMask |= VK_ACCESS_SHADER_WRITE_BIT;
-  if ((busy & VK_PIPELINE_STAGE_TRANSFER_BIT) != 0)
-    barrier.srcAccessMask |= VK_ACCESS_TRANSFER_WRITE_BIT;
-  queue_.gpu_.vk.vkCmdPipelineBarrier(commands(), busy,
-                                      VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT |
-                                          VK_PIPELINE_STAGE_TRANSFER_BIT |
-                                          VK_PIPELINE_STAGE_DRAW_INDIRECT_BIT,
-                                      0, 1, &barrier, 0, nullptr, 0, nullptr);
-  queue_.hazards_.note_barrier();
+  record(queue_.hazards_.order(VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT | VK_PIPELINE_STAGE_TRANSFER_BIT));
+}
+
+void Queue::Recording::record(const std::optional<Barrier>& barrier) {
+  if (!barrier) return;
+  const VkMemoryBarrier memory{.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
+                               .srcAccessMask = accesses_of(barrier->from) & (VK_ACCESS_SHADER_WRITE_BIT | VK_ACCESS_TRANSFER_WRITE_BIT),
+                               .dstAccessMask = accesses_of(barrier->to)};
+  queue_.gpu_.vk.vkCmdPipelineBarrier(commands(), barrier->from, barrier->to, 0, 1, &memory, 0, nullptr, 0, nullptr);
   ++queue_.statistics_.barriers;
 }
 

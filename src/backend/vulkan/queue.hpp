@@ -35,6 +35,7 @@ class Queue {
    private:
     friend class Queue;
     explicit Recording(Queue& queue);
+    void record(const std::optional<Barrier>& barrier);
 
     Queue& queue_;
     std::unique_lock<std::mutex> lock_;
@@ -76,7 +77,7 @@ class Queue {
   std::uint64_t last_serial_ = 0;
   std::uint64_t last_address_batch_ = 0;  // the last with a kernel that follows addresses
   Hazards hazards_;
-  VkPipelineStageFlags busy_stages_ = 0;  // since the last barrier
+  
   VkResult failure_ = VK_SUCCESS;         // once work is lost, nothing later can be trusted
   Statistics statistics_;
 };
