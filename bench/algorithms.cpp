@@ -144,7 +144,7 @@ class Comparison {
     const Words expected = below(data_, value_range / 2);
     const Words reference = ordered ? expected : sorted(expected);
     for (const std::uint32_t threads : {128U, 256U, 512U, 1024U}) {
-      for (const std::uint32_t items : {8U, 16U, 24U, 32U}) {
+      for (const std::uint32_t items : {8U, 16U, 20U, 24U, 28U, 32U}) {
         algorithm::CompactTuning tuning = algorithm::compact_tuning(device_.info(), data_.size());
         tuning.threads = threads;
         tuning.items = items;

@@ -1,0 +1,68 @@
+find_package(GTest CONFIG REQUIRED)
+find_package(rapidcheck CONFIG REQUIRED)
+find_program(WAVEGRID_PYTHON NAMES python3 python REQUIRED)
+
+add_custom_target(test_programs)
+
+function(wavegrid_test_program name folder)
+  file(GLOB sources CONFIGURE_DEPENDS "${folder}/*.cpp")
+  add_executable(${name} EXCLUDE_FROM_ALL ${sources})
+  target_include_directories(${name} PRIVATE .)
+  target_link_libraries(${name} PRIVATE ${wavegrid_parts} ${ARGN} GTest::gtest_main rapidcheck)
+  if(WAVEGRID_FETCH_DEPENDENCIES)  # its GoogleTest needs the C++ runtime that came with it
+    target_link_directories(${name} PRIVATE "${wavegrid_prefix}/lib")
+  endif()
+  add_dependencies(test_programs ${name})
+endfunction()
+
+# Every test runs with the validation layers on, and fails if they say anything.
+set(environment
+    "WAVEGRID_VALIDATE=1"
+    "WAVEGRID_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/cache"
+    "WAVEGRID_COMMAND=$<TARGET_FILE:wavegrid_command>"
+    "LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/leaks.supp:print_suppressions=0"
+    "PYTHONDONTWRITEBYTECODE=1")
+if(WAVEGRID_FETCH_DEPENDENCIES)
+  # The layer needs the C++ runtime that came with it, and its manifest gives no folder.
+  file(READ "${wavegrid_prefix}/share/vulkan/explicit_layer.d/VkLayer_khronos_validation.json" manifest)
+  string(JSON manifest SET "${manifest}" layer library_path "\"${wavegrid_prefix}/lib/libVkLayer_khronos_validation.so\"")
+  file(WRITE "${CMAKE_CURRENT_BINARY_DIR}/layers/validation.json" "${manifest}")
+  list(APPEND environment "VK_LAYER_PATH=${CMAKE_CURRENT_BINARY_DIR}/layers")
+endif()
+
+function(wavegrid_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 test "" "" "COMMAND;ENVIRONMENT")
+  add_test(NAME ${name} COMMAND ${test_COMMAND} WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment};${test_ENVIRONMENT}"
+                       FAIL_REGULAR_EXPRESSION "Vulkan validation:" TIMEOUT 1200)
+endfunction()
+
+wavegrid_test_program(wavegrid-unit-tests unit wavegrid_io)
+wavegrid_test(unit COMMAND wavegrid-unit-tests)
+
+# These run on the default device. On lavapipe, the vector width sets the wave width.
+wavegrid_test_program(wavegrid-device-tests device)
+foreach(width 4 8 16)
+  math(EXPR bits "32 * ${width}")
+  wavegrid_test(device-width-${width} COMMAND wavegrid-device-tests
+                ENVIRONMENT LP_NATIVE_VECTOR_WIDTH=${bits} WAVEGRID_TEST_SOFTWARE_WIDTH=${width})
+endforeach()
+wavegrid_test(device-vulkan-1.1 COMMAND wavegrid-device-tests ENVIRONMENT WAVEGRID_TEST_MINIMAL=1)
+
+wavegrid_test(command COMMAND "${WAVEGRID_PYTHON}" -m unittest discover -s tests/command)
+wavegrid_test(demo COMMAND wavegrid-demo "${CMAKE_CURRENT_BINARY_DIR}/demo.png")
+wavegrid_test(layers COMMAND "${WAVEGRID_PYTHON}" tests/check_layers.py)
+
+# The manual's C++ is compiled and run, its kernels are loaded, and its commands are typed.
+file(GLOB pages CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/README.md" "${PROJECT_SOURCE_DIR}/docs/*.md")
+set(snippets "${CMAKE_CURRENT_SOURCE_DIR}/docs/snippets.py")
+add_custom_command(OUTPUT snippets.cpp DEPENDS "${snippets}" ${pages} VERBATIM
+                   COMMAND "${WAVEGRID_PYTHON}" "${snippets}" extract snippets.cpp ${pages})
+add_executable(wavegrid-snippets EXCLUDE_FROM_ALL snippets.cpp)
+target_link_libraries(wavegrid-snippets PRIVATE wavegrid::wavegrid)
+add_dependencies(test_programs wavegrid-snippets)
+wavegrid_test(docs COMMAND "${WAVEGRID_PYTHON}" "${snippets}" run $<TARGET_FILE:wavegrid-snippets> ${pages})
+
+add_test(NAME archive COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/packaging/check.sh" archive
+                              "${CMAKE_COMMAND}" "${PROJECT_BINARY_DIR}")
+set_tests_properties(archive PROPERTIES LABELS packaging)

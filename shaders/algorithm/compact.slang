@@ -14,6 +14,8 @@ import team;
 [vk::constant_id(4)] const uint value_words = 1;  // 0 to write indices
 [vk::constant_id(5)] const uint key_bytes = 4;
 [vk::constant_id(6)] const bool float_keys = false;
+[vk::constant_id(7)] const bool input_is_short = true;   // of a tile
+[vk::constant_id(8)] const bool output_is_short = true;  // of the input
 
 struct Parameters {
   uint size;
@@ -88,7 +90,7 @@ struct Tiles : ITiles {
   uint recount(uint tile, Team team) {
     let tile_size = group_threads * items;
     uint total = 0;
-    for (uint row = 0; row < tile_size; row += team.lanes) {
+    [loop] for (uint row = 0; row < tile_size; row += team.lanes) {
       let at = row + team.lane;
       uint unused;
       let keep = read(tile * tile_size + min(at, tile_size - 1), unused);
@@ -113,29 +115,28 @@ void main(uint thread: SV_GroupIndex) {
     tile = ticket;
   }
 
+  // The last tile moves back to end where the input does, and drops what its neighbour has. That
+  // leaves one way to load, with no bounds checks, whose few registers let more tiles be in flight.
   let left = parameters.size - tile * tile_size;
+  let overlap = tile_size - min(left, tile_size);
   let first_in_tile = team.first_thread * items + team.lane;
-  let first = tile * tile_size + first_in_tile;
+  let first = tile * tile_size - overlap + first_in_tile;
   uint words[items];
   uint kept = 0;  // a bit an item
-  if (left >= tile_size) {
-    [unroll] for (uint item = 0; item < items; ++item) {
-      kept |= uint(read(first + item * team.lanes, words[item])) << item;
-    }
-  } else {
-    [unroll] for (uint item = 0; item < items; ++item) {
-      let at = first_in_tile + item * team.lanes;
-      let keep = read(tile * tile_size + min(at, left - 1), words[item]);
-      kept |= uint(keep & (at < left)) << item;
-    }
+  [unroll] for (uint item = 0; item < items; ++item) {
+    var index = first + item * team.lanes;
+    if (input_is_short) index = min(index, parameters.size - 1);  // it starts below 0, and wraps
+    kept |= uint(read(index, words[item])) << item;
   }
+  let dropped = (overlap - min(overlap, first_in_tile) + team.lanes - 1) / team.lanes;
+  kept &= select(dropped < 32, 0xffffffff << (dropped & 31), 0);
 
   let wave_count = WaveActiveSum(countbits(kept));
   if (team.lane == 0) wave_counts[team.wave] = wave_count;
   GroupMemoryBarrierWithGroupSync();
 
   uint2 sums = 0;  // of earlier waves, and of all
-  for (uint row = 0; row < team.waves; row += team.lanes) {
+  [loop] for (uint row = 0; row < team.waves; row += team.lanes) {
     let wave = row + team.lane;
     sums += select(wave < uint2(team.wave, team.waves), wave_counts[min(wave, team.waves - 1)], 0);
   }
@@ -165,6 +166,7 @@ void main(uint thread: SV_GroupIndex) {
     let row = wg::ballot(keep);
     let own_slot = slot + row.rank();
     slot += row.count();
-    if (keep & (own_slot < parameters.capacity)) write(own_slot, first + item * team.lanes, words[item]);
+    let fits = !output_is_short | (own_slot < parameters.capacity);
+    if (keep & fits) write(own_slot, first + item * team.lanes, words[item]);
   }
 }

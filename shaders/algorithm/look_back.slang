@@ -38,7 +38,7 @@ public struct Statuses {
     // inside this loop.
     uint sum = 0;
     uint spins = 0;
-    for (uint left = tile; left > 0;) {
+    [loop] for (uint left = tile; left > 0;) {
       let exists = team.lane < left;
       let status = select(exists, words[word_of(select(exists, left - 1 - team.lane, 0))].load(), inclusive(0));
       let is_inclusive = status >= inclusive(0);

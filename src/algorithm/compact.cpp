@@ -90,16 +90,19 @@ void run_compact(const CompactJob& job, const CompactTuning& tuning) {
   const bool by_flags = job.keep.by_flags;
   const ScalarType key_type =
       (by_flags ? job.keep.flags : job.input).element_type().scalar.value_or(ScalarType::uint32);
-  const Kernel kernel =
-      library_kernel(device, by_flags ? "compact_flags.spv" : "compact.spv", tuning.threads,
-                     {{"items", tuning.items},
-                      {"ordered", job.ordered},
-                      {"tickets", tuning.tickets},
-                      {"max_spins", tuning.max_spins},
-                      {"status_stride", status_stride},
-                      {"value_words", job.indices ? 0 : job.input.element_type().size / 4},
-                      {"key_bytes", size_of(key_type)},
-                      {"float_keys", is_float(key_type)}});
+  std::vector<ConstantValue> constants{
+      {"items", tuning.items},
+      {"ordered", job.ordered},
+      {"tickets", tuning.tickets},
+      {"max_spins", tuning.max_spins},
+      {"status_stride", status_stride},
+      {"value_words", job.indices ? 0 : job.input.element_type().size / 4},
+      {"key_bytes", size_of(key_type)},
+      {"input_is_short", job.input.size() < tuning.tile_size()},
+      {"output_is_short", job.output.size() < job.input.size()}};
+  if (!by_flags) constants.emplace_back("float_keys", is_float(key_type));
+  const Kernel kernel = library_kernel(device, by_flags ? "compact_flags.spv" : "compact.spv",
+                                       tuning.threads, std::move(constants));
 
   const std::uint64_t tiles = divide_up(job.input.size(), tuning.tile_size());
   const bool needs_scratch = job.ordered || by_flags;
@@ -118,7 +121,7 @@ void run_compact(const CompactJob& job, const CompactTuning& tuning) {
                       {"size", job.input.size()},
                       {"capacity", job.output.size()}};
   if (by_flags) {
-    arguments.emplace_back("flags", job.keep.flags);
+    arguments.emplace_back("flags", raw(job.keep.flags));
   } else {
     const KeyRange range = key_range(job.keep.comparison, key_type);
     arguments.insert(arguments.end(), {{"total_kept", count},

@@ -19,7 +19,7 @@ struct Row {
 // measured: the last fits Vulkan's least limits, and the one before it most desktop GPUs.
 
 constexpr auto compact_rows = std::to_array<Row<CompactTuning>>({
-    {nvidia, 1 << 22, {.threads = 512, .items = 32, .tickets = false, .max_spins = 4096}},
+    {nvidia, 1 << 22, {.threads = 512, .items = 20, .tickets = false, .max_spins = 4096}},
     {nvidia, 0, {.threads = 256, .items = 16, .tickets = false, .max_spins = 4096}},
     {any_vendor, 1 << 20, {.threads = 256, .items = 16, .tickets = true, .max_spins = 64}},
     {any_vendor, 0, {.threads = 128, .items = 8, .tickets = true, .max_spins = 64}},

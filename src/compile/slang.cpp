@@ -113,7 +113,8 @@ class Compilation {
     session_.check(
         SLANG_SUCCEEDED(program->getEntryPointCode(0, 0, &code, session_.diagnostics())));
     const SlangPointer<slang::IBlob> owner(code);
-    output_.words = spirv::words_of({static_cast<const char*>(code->getBufferPointer()), code->getBufferSize()});
+    output_.words = spirv::words_of(
+        {static_cast<const char*>(code->getBufferPointer()), code->getBufferSize()});
     if (request_.spirv_minor < 4) lower_if_possible(output_.words);
     note_parameters(layout_of(program));
     output_.warnings = session_.warnings();

@@ -123,7 +123,8 @@ SlangSession::SlangSession(const Request& request, IncludedFiles& files)
 
   slang::TargetDesc target;
   target.format = SLANG_SPIRV;
-  // Never 1.3: for that, Slang makes atomic loads and stores plain ones, and writes invalid selects.
+  // Never 1.3: for that, Slang makes atomic loads and stores plain ones, and writes invalid
+  // selects.
   target.profile =
       global_session().findProfile(request.spirv_minor >= 5 ? "spirv_1_5" : "spirv_1_4");
 

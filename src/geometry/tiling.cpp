@@ -29,14 +29,6 @@ std::vector<Run> runs(const Tiling& tiling, std::size_t axis, std::uint32_t max_
 
 }  // namespace
 
-Extent Tiling::size_at(Extent position) const {
-  Extent size = group_size;
-  for (std::size_t axis = 0; axis < 3; ++axis) {
-    if (position[axis] == group_count[axis] - 1) size[axis] = last_size[axis];
-  }
-  return size;
-}
-
 Tiling tile(Grid grid, Extent group_size) {
   Tiling tiling{.group_size = group_size, .group_count = {}, .last_size = {}};
   std::uint64_t total = 1;

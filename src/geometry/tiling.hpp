@@ -18,8 +18,6 @@ struct Tiling {
   Extent last_size;  ///< Of the last group along each axis.
 
   bool ragged() const { return last_size != group_size; }
-  /// The size of the group at `position`.
-  Extent size_at(Extent position) const;
 };
 
 /// Throws if a thread's id would not fit 32 bits, or the grid has over `max_grid_threads`.

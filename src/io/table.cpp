@@ -148,6 +148,13 @@ void Table::find_header(std::vector<std::string>& notes) {
   if (first_row_ > 0) header_ = cells_of(lines_[first_row_ - 1].text);
 }
 
+bool Table::could_be_one_column_of_decimals() const {
+  return separator_ == ',' && header_.size() == 1 &&
+         std::ranges::all_of(std::span(lines_).subspan(first_row_), [](const Line& line) {
+           return with_decimal_comma(trim(line.text)).has_value();
+         });
+}
+
 void Table::for_each_row(const std::function<void(const Cells&)>& visit) const {
   for (const Line& line : std::span(lines_).subspan(first_row_)) {
     try {

@@ -25,6 +25,9 @@ class Table {
   /// Whether cells are parted by blanks alone, as in a list that wraps from line to line.
   bool is_free_form() const { return separator_ == ' '; }
 
+  /// Whether the rows are like "1,5" under one name: two columns, or one with decimal commas.
+  bool could_be_one_column_of_decimals() const;
+
   /// Visits each row under the header. An error thrown meanwhile is given the line's number.
   void for_each_row(const std::function<void(const Cells&)>& visit) const;
 

@@ -104,6 +104,15 @@ Array read_text(std::string bytes, const Layout& element, std::uint64_t max_byte
   const std::vector<std::size_t> columns =
       element.is_struct() ? columns_for(header, collector.slots()) : std::vector<std::size_t>{};
 
+  if (scalars == 1 && is_float(element.fields[0].scalar) &&
+      table.could_be_one_column_of_decimals()) {
+    fail(
+        "the rows under {} are ambiguous: their commas could part two columns or mark decimals. "
+        "Name "
+        "both columns, or write decimals with a point",
+        quote(header.front()));
+  }
+
   std::uint64_t rows = 0;
   std::size_t width = 0;
   bool is_ragged = false;

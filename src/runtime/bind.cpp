@@ -137,8 +137,11 @@ void BoundArguments::bind_resource(const Parameter& parameter, const Argument& a
            bytes_text(buffer->size_bytes()), bytes_text(limit));
     }
     binding.range = Access::range(*buffer);
-    // A kernel can reach the last bytes of a raw buffer only as part of a word.
-    if (resource.views.front().raw) binding.range.size = round_up(binding.range.size, 4);
+    // A kernel that reads words can reach the last few bytes only as part of one.
+    const BufferType& view = resource.views.front();
+    const bool reads_bytes_as_words =
+        buffer->element_type().raw && view.element.size == 4 && !resource.written;
+    if (view.raw || reads_bytes_as_words) binding.range.size = round_up(binding.range.size, 4);
     if (buffer->empty()) binding.range.offset = 0;
     if (resource.used) slots_[parameter.resource].buffer = buffer;
   } else {

@@ -13,14 +13,16 @@ using enum spv::Op;
 /// Spells out the selects and copies that SPIR-V 1.4 does on whole composites.
 class Expander {
  public:
-  explicit Expander(Module& module) : module_(module), before_(module), index_(before_), constants_(index_) {}
+  explicit Expander(Module& module)
+      : module_(module), before_(module), index_(before_), constants_(index_) {}
 
   void run() {
     for (Instructions& function : module_.functions) {
       for (Instruction& instruction : function) {
         if (instruction.op == OpCopyLogical) {
           copy(instruction.type, index_[instruction.id(0)].type, instruction.id(0));
-        } else if (instruction.op == OpSelect && index_[index_[instruction.id(0)].type].op == OpTypeBool) {
+        } else if (instruction.op == OpSelect &&
+                   index_[index_[instruction.id(0)].type].op == OpTypeBool) {
           select(instruction.type, instruction.id(0), instruction.id(1), instruction.id(2));
         } else {
           code_.push_back(std::move(instruction));
@@ -42,9 +44,11 @@ class Expander {
   std::vector<Id> parts_of(Id id) const {
     const Instruction& type = index_[id];
     std::vector<Id> parts;
-    if (type.op == OpTypeArray) parts.assign(constants_.get(type.id(1), "an array's length"), type.id(0));
+    if (type.op == OpTypeArray)
+      parts.assign(constants_.get(type.id(1), "an array's length"), type.id(0));
     if (type.op == OpTypeMatrix) parts.assign(type.word(1), type.id(0));
-    for (std::size_t i = 0; type.op == OpTypeStruct && i < type.operands.size(); ++i) parts.push_back(type.id(i));
+    for (std::size_t i = 0; type.op == OpTypeStruct && i < type.operands.size(); ++i)
+      parts.push_back(type.id(i));
     return parts;
   }
 
@@ -55,7 +59,8 @@ class Expander {
     std::vector<Operand> parts;
     parts.reserve(to_parts.size());
     for (std::uint32_t i = 0; i < to_parts.size(); ++i) {
-      parts.emplace_back(copy(to_parts[i], from_parts[i], emit(OpCompositeExtract, from_parts[i], {value, i})));
+      parts.emplace_back(
+          copy(to_parts[i], from_parts[i], emit(OpCompositeExtract, from_parts[i], {value, i})));
     }
     return emit(OpCompositeConstruct, to, parts);
   }
@@ -63,7 +68,8 @@ class Expander {
   Id select(Id type, Id condition, Id yes, Id no) {
     if (index_[type].op == OpTypeVector) {
       const std::uint32_t count = index_[type].word(1);
-      condition = emit(OpCompositeConstruct, Builder(module_).bool_type(count), std::vector<Operand>(count, condition));
+      condition = emit(OpCompositeConstruct, Builder(module_).bool_type(count),
+                       std::vector<Operand>(count, condition));
     }
     const std::vector<Id> types = parts_of(type);
     if (types.empty()) return emit(OpSelect, type, {condition, yes, no});
@@ -86,9 +92,11 @@ class Expander {
 /// An image's type says the same as these flags.
 void drop_extension_flags(Instruction& instruction) {
   const std::size_t at = instruction.op == OpImageRead ? 2 : 3;
-  if ((instruction.op != OpImageRead && instruction.op != OpImageWrite) || instruction.operands.size() <= at) return;
-  instruction.operands[at].word &=
-      ~static_cast<std::uint32_t>(spv::ImageOperandsMask::SignExtend | spv::ImageOperandsMask::ZeroExtend);
+  if ((instruction.op != OpImageRead && instruction.op != OpImageWrite) ||
+      instruction.operands.size() <= at)
+    return;
+  instruction.operands[at].word &= ~static_cast<std::uint32_t>(spv::ImageOperandsMask::SignExtend |
+                                                               spv::ImageOperandsMask::ZeroExtend);
 }
 
 }  // namespace

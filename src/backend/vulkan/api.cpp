@@ -1,8 +1,22 @@
 #include "backend/vulkan/api.hpp"
 
+#include <atomic>
+#include <cstdlib>
+
 #include "support/fail.hpp"
 
 namespace wavegrid::vulkan {
+namespace {
+std::atomic<bool> exiting = false;
+}  // namespace
+
+bool is_exiting() {
+  return exiting;
+}
+
+void watch_for_exit() {
+  static_cast<void>(std::atexit([] { exiting = true; }));
+}
 
 #define WAVEGRID_FIND(name) name = reinterpret_cast<PFN_##name>(find(handle, #name));
 

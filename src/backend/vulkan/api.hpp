@@ -116,6 +116,12 @@ void chain(Head& head, Link& link) {
   head.pNext = &link;
 }
 
+/// Whether the process is ending. A driver or a layer may have destroyed its own statics by then,
+/// so a device that a static variable holds is left for the system to reclaim.
+bool is_exiting();
+/// Makes `is_exiting` true ahead of the destructors of all statics that exist now.
+void watch_for_exit();
+
 /// Destroys Vulkan objects when it goes, last added first.
 class Cleanup {
  public:
@@ -126,7 +132,7 @@ class Cleanup {
     return *this;
   }
   ~Cleanup() {
-    for (; !steps_.empty(); steps_.pop_back()) steps_.back()();
+    for (; !steps_.empty() && !is_exiting(); steps_.pop_back()) steps_.back()();
   }
 
   void add(std::function<void()> step) { steps_.push_back(std::move(step)); }

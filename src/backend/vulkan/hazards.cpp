@@ -9,12 +9,14 @@ namespace {
 constexpr std::size_t max_touches = 64;
 
 Touch covering(const Touch& older, const Touch& newer) {
-  return {std::min(older.first, newer.first), std::max(older.end, newer.end), older.writes || newer.writes, newer.epoch};
+  return {std::min(older.first, newer.first), std::max(older.end, newer.end),
+          older.writes || newer.writes, newer.epoch};
 }
 
 void record(std::vector<Touch>& touches, Touch touch) {
   std::erase_if(touches, [&](const Touch& earlier) {
-    const bool is_hidden = touch.first <= earlier.first && earlier.end <= touch.end && (touch.writes || !earlier.writes);
+    const bool is_hidden = touch.first <= earlier.first && earlier.end <= touch.end &&
+                           (touch.writes || !earlier.writes);
     const bool adjoins = earlier.epoch == touch.epoch && earlier.writes == touch.writes &&
                          earlier.first <= touch.end && touch.first <= earlier.end;
     if (adjoins) touch = covering(earlier, touch);
@@ -38,7 +40,8 @@ bool Hazards::conflicts(const Ordered& stage, const Use& use) const {
          });
 }
 
-std::optional<Barrier> Hazards::add(VkPipelineStageFlags command_stages, std::span<const Use> uses) {
+std::optional<Barrier> Hazards::add(VkPipelineStageFlags command_stages,
+                                    std::span<const Use> uses) {
   VkPipelineStageFlags waiting = 0;
   for (std::size_t i = 0; i < stages.size(); ++i) {
     if ((command_stages & stages[i]) != 0 &&

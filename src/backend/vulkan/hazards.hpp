@@ -2,8 +2,8 @@
 // what an earlier one read, with no barrier since.
 //
 // A barrier holds back only the stage that needs it, since one that also covers transfers and
-// indirect reads makes a chain of small kernels half as slow again on an H100. So each stage has its
-// own record of how far it has been ordered.
+// indirect reads makes a chain of small kernels half as slow again on an H100. So each stage has
+// its own record of how far it has been ordered.
 #pragma once
 
 #include <array>
@@ -44,8 +44,9 @@ struct Barrier {
 
 class Hazards {
  public:
-  static constexpr std::array<VkPipelineStageFlags, 3> stages{
-      VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT, VK_PIPELINE_STAGE_TRANSFER_BIT, VK_PIPELINE_STAGE_DRAW_INDIRECT_BIT};
+  static constexpr std::array<VkPipelineStageFlags, 3> stages{VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT,
+                                                              VK_PIPELINE_STAGE_TRANSFER_BIT,
+                                                              VK_PIPELINE_STAGE_DRAW_INDIRECT_BIT};
 
   /// Notes a command, and gives the barrier that must come before it, if any.
   std::optional<Barrier> add(VkPipelineStageFlags command_stages, std::span<const Use> uses);

@@ -12,9 +12,13 @@ constexpr std::uint64_t max_batch_garbage = std::uint64_t{32} << 20;
 constexpr std::size_t max_submitted = 16;
 
 VkAccessFlags accesses_of(VkPipelineStageFlags stages) {
-  const auto in = [&](VkPipelineStageFlags stage, VkAccessFlags accesses) { return (stages & stage) != 0 ? accesses : 0; };
-  return in(VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT, VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_SHADER_WRITE_BIT) |
-         in(VK_PIPELINE_STAGE_TRANSFER_BIT, VK_ACCESS_TRANSFER_READ_BIT | VK_ACCESS_TRANSFER_WRITE_BIT) |
+  const auto in = [&](VkPipelineStageFlags stage, VkAccessFlags accesses) {
+    return (stages & stage) != 0 ? accesses : 0;
+  };
+  return in(VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT,
+            VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_SHADER_WRITE_BIT) |
+         in(VK_PIPELINE_STAGE_TRANSFER_BIT,
+            VK_ACCESS_TRANSFER_READ_BIT | VK_ACCESS_TRANSFER_WRITE_BIT) |
          in(VK_PIPELINE_STAGE_DRAW_INDIRECT_BIT, VK_ACCESS_INDIRECT_COMMAND_READ_BIT);
 }
 
@@ -51,15 +55,19 @@ void Queue::Recording::use(VkPipelineStageFlags stages, std::span<const Use> use
 }
 
 void Queue::Recording::drain() {
-  record(queue_.hazards_.order(VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT | VK_PIPELINE_STAGE_TRANSFER_BIT));
+  record(
+      queue_.hazards_.order(VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT | VK_PIPELINE_STAGE_TRANSFER_BIT));
 }
 
 void Queue::Recording::record(const std::optional<Barrier>& barrier) {
   if (!barrier) return;
-  const VkMemoryBarrier memory{.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
-                               .srcAccessMask = accesses_of(barrier->from) & (VK_ACCESS_SHADER_WRITE_BIT | VK_ACCESS_TRANSFER_WRITE_BIT),
-                               .dstAccessMask = accesses_of(barrier->to)};
-  queue_.gpu_.vk.vkCmdPipelineBarrier(commands(), barrier->from, barrier->to, 0, 1, &memory, 0, nullptr, 0, nullptr);
+  const VkMemoryBarrier memory{
+      .sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
+      .srcAccessMask =
+          accesses_of(barrier->from) & (VK_ACCESS_SHADER_WRITE_BIT | VK_ACCESS_TRANSFER_WRITE_BIT),
+      .dstAccessMask = accesses_of(barrier->to)};
+  queue_.gpu_.vk.vkCmdPipelineBarrier(commands(), barrier->from, barrier->to, 0, 1, &memory, 0,
+                                      nullptr, 0, nullptr);
   ++queue_.statistics_.barriers;
 }
 
@@ -83,7 +91,7 @@ Queue::Queue(const Gpu& gpu) : gpu_(gpu) {
 
 // Work that was never submitted is dropped: nothing is left that could see its results.
 Queue::~Queue() {
-  gpu_.vk.vkQueueWaitIdle(queue_);
+  if (!submitted_.empty() && !is_exiting()) gpu_.vk.vkQueueWaitIdle(queue_);
 }
 
 void Queue::check_queue(VkResult result, const char* doing) {
@@ -100,7 +108,7 @@ void Queue::submit() {
                           .pCommandBuffers = &open_->commands};
   check_queue(gpu_.vk.vkQueueSubmit(queue_, 1, &info, open_->fence), "submitting work");
   submitted_.push_back(std::move(open_));
-  ++statistics_.submissions;
+  if (++statistics_.submissions == 1) watch_for_exit();
 }
 
 void Queue::collect() {

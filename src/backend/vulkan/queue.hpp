@@ -77,8 +77,8 @@ class Queue {
   std::uint64_t last_serial_ = 0;
   std::uint64_t last_address_batch_ = 0;  // the last with a kernel that follows addresses
   Hazards hazards_;
-  
-  VkResult failure_ = VK_SUCCESS;         // once work is lost, nothing later can be trusted
+
+  VkResult failure_ = VK_SUCCESS;  // once work is lost, nothing later can be trusted
   Statistics statistics_;
 };
 
