@@ -3,7 +3,7 @@
 
 FOLDER/build   conda-forge libraries and build tools
 FOLDER/slang   the Slang compiler, out of its makers' slangpy wheel
-FOLDER/lint    clang-format and clang-tidy (with --lint)
+FOLDER/lint    the formatters and linters (with --lint)
 """
 
 from __future__ import annotations

@@ -16,7 +16,8 @@ struct Row {
 };
 
 // The first row that suits a device is used. NVIDIA's were measured on an H100. The others are not
-// measured: the last fits Vulkan's least limits, and the one before it most desktop GPUs.
+// measured; a table's last row fits Vulkan's least limits. A compaction tile of 512 x 20 takes just
+// 32 registers a thread, so four fit a multiprocessor.
 
 constexpr auto compact_rows = std::to_array<Row<CompactTuning>>({
     {nvidia, 1 << 22, {.threads = 512, .items = 20, .tickets = false, .max_spins = 4096}},

@@ -31,13 +31,17 @@ class Commands(CommandTest):
 
     def test_threads_and_groups(self):
         self.assertEqual(self.printed(f"{RUN} factor=2 --print dst"), list("2460"))
-        line = "run scale.slang --groups 2 --group-size 2 src=iota:4 dst=zeros:4 factor=3 --print dst"
+        line = (
+            "run scale.slang --groups 2 --group-size 2 src=iota:4 dst=zeros:4 factor=3 --print dst"
+        )
         self.assertEqual(self.printed(line), list("0369"))
         self.assertEqual(self.printed(f"{RUN} --zero-rest --print dst"), list("0000"))
 
     def test_random_values_repeat_by_seed(self):
         run = self.keeper("float")
-        first, again, other = (self.printed(f"{run} data=random:50:{seed} --print data") for seed in (1, 1, 2))
+        first, again, other = (
+            self.printed(f"{run} data=random:50:{seed} --print data") for seed in (1, 1, 2)
+        )
         self.assertEqual(first, again)
         self.assertNotEqual(first, other)
         self.assertTrue(all(0 <= float(value) < 1 for value in first))
@@ -58,7 +62,10 @@ class Commands(CommandTest):
             "#version 450\nlayout(binding = 0) buffer List { uint count; float items[]; };"
             "void main() { items[count++] = 2.5; }",
         )
-        self.assertEqual(self.printed("run list.comp --groups 1 List=zeros:2 --print List"), ["count=1", "2.5", "0"])
+        self.assertEqual(
+            self.printed("run list.comp --groups 1 List=zeros:2 --print List"),
+            ["count=1", "2.5", "0"],
+        )
 
     def test_bad_input_is_status_2_with_the_cause(self):
         self.write("broken.slang", "\n[numthreads(1, 1, 1)] void main() { oops; }")
@@ -100,8 +107,12 @@ class Commands(CommandTest):
     def test_info_and_devices(self):
         device = json.loads(self.call("devices --json").stdout)["devices"][0]
         self.assertIn(device["name"], self.call("devices").stdout)
-        info = json.loads(self.call(f"info scale.slang --group-size 32 --device {device['id']} --json").stdout)
-        self.assertEqual((info["version"], info["group_size"], info["width"]), (1, [32, 1, 1], device["width"]))
+        info = json.loads(
+            self.call(f"info scale.slang --group-size 32 --device {device['id']} --json").stdout
+        )
+        self.assertEqual(
+            (info["version"], info["group_size"], info["width"]), (1, [32, 1, 1], device["width"])
+        )
         access = {parameter["name"]: parameter["access"] for parameter in info["parameters"]}
         self.assertEqual(access, {"src": "read", "dst": "written", "factor": "read"})
         self.assertIn("buffer of uint32", self.call("info scale.slang").stdout)

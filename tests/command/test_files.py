@@ -12,8 +12,12 @@ class Npy(CommandTest):
         for descr, code in ("<f4", "<6f"), (">f8", ">6d"), (">i2", ">6h"), ("<f2", "<6e"):
             self.write("a.npy", npy(descr, (2, 3), struct.pack(code, 1, 2, 3, 4, 5, 6)))
             self.assertEqual(self.printed(f"{run} data=a.npy --print data"), list("123456"))
-        self.write("a.npy", npy("|u1", (2, 3, 2), bytes([0, 6, 2, 8, 4, 10, 1, 7, 3, 9, 5, 11]), True))
-        self.assertEqual(self.printed(f"{run} data=a.npy --print data"), [str(i) for i in range(12)])
+        self.write(
+            "a.npy", npy("|u1", (2, 3, 2), bytes([0, 6, 2, 8, 4, 10, 1, 7, 3, 9, 5, 11]), True)
+        )
+        self.assertEqual(
+            self.printed(f"{run} data=a.npy --print data"), [str(i) for i in range(12)]
+        )
 
     def test_saving_keeps_the_shape(self):
         self.call(f"{self.keeper('int2')} data=iota:3x2 --save data=out.npy")
@@ -27,7 +31,9 @@ class Npy(CommandTest):
     def test_structs_match_by_name_and_survive_every_format(self):
         run = self.keeper("Particle", PARTICLE)
         fields = [("mass", ">f8"), ("", "|V2"), ("id", "<u2"), ("at", "<f4", (3,))]
-        self.write("a.npy", npy(fields, (1,), struct.pack(">d", 0.5) + struct.pack("<2xH3f", 7, 1, 2, 3)))
+        self.write(
+            "a.npy", npy(fields, (1,), struct.pack(">d", 0.5) + struct.pack("<2xH3f", 7, 1, 2, 3))
+        )
         expected = ["at=1,2,3", "id=7", "mass=0.5"]
         saves = " ".join(f"--save data=out.{kind}" for kind in ("npy", "csv", "txt", "bin"))
         self.assertEqual(self.printed(f"{run} data=a.npy --print data {saves}"), expected)
@@ -73,7 +79,9 @@ class Png(CommandTest):
         self.write("a.png", png(3, [[0, 51, 255]], 0))
         line = f"{self.keeper('float')} data=a.png --print data --save data=b.png"
         self.assertEqual(self.printed(line), ["0", "0.2", "1"])
-        self.assertEqual(self.printed(f"{self.keeper('uint')} data=b.png --print data"), ["0", "51", "255"])
+        self.assertEqual(
+            self.printed(f"{self.keeper('uint')} data=b.png --print data"), ["0", "51", "255"]
+        )
 
     def test_images(self):
         self.write(
@@ -109,7 +117,9 @@ class Saving(CommandTest):
         self.refused(f"{run} data=1 --save data=old.txt --save data=absent/b.txt", "absent/b.txt")
         self.refused(f"{run} data=1 --save data=old.txt --save data=b.jpg", ".npy")
         self.assertEqual(self.read("old.txt"), b"precious")
-        self.assertEqual(sorted(path.name for path in self.folder.iterdir()), ["keep.slang", "old.txt"])
+        self.assertEqual(
+            sorted(path.name for path in self.folder.iterdir()), ["keep.slang", "old.txt"]
+        )
 
     def test_a_file_can_be_read_and_saved_in_one_run(self):
         self.write("a.csv", b"\xef\xbb\xbfx;y\r\n1;2\r\n\r\n3;4\r\n")

@@ -15,7 +15,9 @@ from pathlib import Path
 
 
 def blocks(page, languages):
-    return re.findall(rf"^```(?:{languages})\n(.*?)^```", page.read_text(), re.DOTALL | re.MULTILINE)
+    return re.findall(
+        rf"^```(?:{languages})\n(.*?)^```", page.read_text(), re.DOTALL | re.MULTILINE
+    )
 
 
 def extract(output, pages):
@@ -23,8 +25,12 @@ def extract(output, pages):
     for page in pages:
         lines = "".join(blocks(page, "cpp")).splitlines(keepends=True)
         includes.update(line for line in lines if line.startswith("#include"))
-        bodies.append("{\n" + "".join(line for line in lines if not line.startswith("#include")) + "}\n")
-    output.write_text("#undef NDEBUG\n" + "".join(sorted(includes)) + "int main() {\n" + "".join(bodies) + "}\n")
+        bodies.append(
+            "{\n" + "".join(line for line in lines if not line.startswith("#include")) + "}\n"
+        )
+    output.write_text(
+        "#undef NDEBUG\n" + "".join(sorted(includes)) + "int main() {\n" + "".join(bodies) + "}\n"
+    )
 
 
 def run(program, pages):
@@ -36,12 +42,21 @@ def run(program, pages):
         for code in kernels:
             name = re.match(r"// (\S+)", code)[1]
             Path(folder, name).write_text(code)
-            subprocess.run([command, "info", name], cwd=folder, stdout=subprocess.DEVNULL, check=True)
+            subprocess.run(
+                [command, "info", name], cwd=folder, stdout=subprocess.DEVNULL, check=True
+            )
         subprocess.run([program], cwd=folder, check=True)
-        typed = [part for page in pages for block in blocks(page, "console") for part in block.split("$ ")[1:]]
+        typed = [
+            part
+            for page in pages
+            for block in blocks(page, "console")
+            for part in block.split("$ ")[1:]
+        ]
         for part in typed:
             line, _, expected = part.partition("\n")
-            result = subprocess.run(line, shell=True, cwd=folder, stdout=subprocess.PIPE, text=True, check=True)
+            result = subprocess.run(
+                line, shell=True, cwd=folder, stdout=subprocess.PIPE, text=True, check=True
+            )
             if result.stdout != expected:
                 sys.exit(f"`{line}` printed:\n{result.stdout}and the manual says:\n{expected}")
     if not kernels or not typed:

@@ -93,8 +93,8 @@ Instance create(const SharedLibrary& loader, std::uint32_t minor, const SharedLi
   if (validate) {
     info.enabledLayerCount = 1;
     info.ppEnabledLayerNames = &validation_layer;
-    extensions.insert(extensions.end(),
-                      {VK_EXT_DEBUG_UTILS_EXTENSION_NAME, VK_EXT_LAYER_SETTINGS_EXTENSION_NAME});
+    // The layer finds its settings without their extension, whose name older loaders refuse.
+    extensions.push_back(VK_EXT_DEBUG_UTILS_EXTENSION_NAME);
     chain(info, validation.info);
   }
   info.enabledExtensionCount = static_cast<std::uint32_t>(extensions.size());
