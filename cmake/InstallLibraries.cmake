@@ -1,6 +1,6 @@
 # Runs at install time. Copies the libraries that wavegrid opens, and the fetched libraries that
 # they or wavegrid link to, into its private folder. The C and C++ runtimes stay the system's.
-cmake_policy(VERSION 3.25)
+cmake_policy(VERSION 3.25...4.4)
 
 set(needed "")
 if(fetched_dir)

@@ -29,7 +29,9 @@ public struct Statuses {
 
   /// One thread of the tile's group calls each, in this order.
   public void publish_own(uint tile, uint count) { words[word_of(tile)].store(1 + count); }
-  public void publish_inclusive(uint tile, uint count) { words[word_of(tile)].store(inclusive(count)); }
+  public void publish_inclusive(uint tile, uint count) {
+    words[word_of(tile)].store(inclusive(count));
+  }
 
   /// All lanes of one wave call this, and each gets the sum. Every branch in it is the same for the
   /// whole wave, so it never counts on lanes reconverging.
@@ -40,7 +42,8 @@ public struct Statuses {
     uint spins = 0;
     [loop] for (uint left = tile; left > 0;) {
       let exists = team.lane < left;
-      let status = select(exists, words[word_of(select(exists, left - 1 - team.lane, 0))].load(), inclusive(0));
+      let loaded = words[word_of(select(exists, left - 1 - team.lane, 0))].load();
+      let status = select(exists, loaded, inclusive(0));
       let is_inclusive = status >= inclusive(0);
       let is_own = (status != 0) & !is_inclusive;
       // Lanes count up to the nearest tile that is either summed up or unknown.

@@ -14,7 +14,7 @@ public uint reserve(RWStructuredBuffer<uint> counter, bool keep = true) {
   return select(keep, WaveReadLaneFirst(first) + keeping.rank(), none_found);
 }
 
-/// Reserves a slot and stores `value` there. Past the end of `list`, values are counted but dropped.
+/// Reserves a slot and stores `value` there. Values past the end of `list` are only counted.
 public uint append<T>(RWStructuredBuffer<T> list, RWStructuredBuffer<uint> counter, T value,
                       bool keep = true) {
   let slot = reserve(counter, keep);
@@ -37,8 +37,8 @@ internal T sum_over_peers<T : __BuiltinIntegerType>(LaneMask peers, T value) {
   return value;
 }
 
-/// Adds `value` to `buffer[index]`, with one atomic for each distinct index in the wave. Returns the
-/// old value that the lane would have got had the lanes added one by one, in lane order.
+/// Adds `value` to `buffer[index]`, with one atomic for each distinct index in the wave. Returns
+/// the old value that the lane would have got had the lanes added one by one, in lane order.
 public T atomic_add<T>(RWStructuredBuffer<T> buffer, uint index, T value)
     where T : __BuiltinIntegerType
     where T : IArithmeticAtomicable {

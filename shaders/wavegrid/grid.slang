@@ -34,7 +34,8 @@ public uint3 full_group_size() {
 public uint3 grid_size() {
   let whole = group_count() * full_group_size();
   // Axis by axis, since a vector of the constants would itself be a constant.
-  return uint3(whole.x - missing_threads_x, whole.y - missing_threads_y, whole.z - missing_threads_z);
+  return uint3(whole.x - missing_threads_x, whole.y - missing_threads_y,
+               whole.z - missing_threads_z);
 }
 
 /// The threads in this group, which at the edge of a `Threads` grid is less than a full group's.

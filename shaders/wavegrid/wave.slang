@@ -1,4 +1,4 @@
-// Votes and matches. The lanes that reach a call together take part in it, and each gets the answer.
+// Votes and matches. The lanes that reach a call together take part, and each gets the answer.
 implementing wavegrid;
 
 namespace wg {

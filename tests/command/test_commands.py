@@ -49,7 +49,8 @@ class Commands(CommandTest):
     def test_addresses(self):
         self.write(
             "pointer.slang",
-            "[numthreads(2, 1, 1)] void main(uint i : SV_GroupIndex, uniform float* to, uniform uint64_t from)"
+            "[numthreads(2, 1, 1)] void main(uint i : SV_GroupIndex,"
+            "uniform float* to, uniform uint64_t from)"
             "{ to[i] = ((uint*)from)[i] * 0.5; }",
         )
         run = "run pointer.slang --groups 1 from=@3,4"
