@@ -1,5 +1,6 @@
 // Two lanes match if they agree on every bit, and a ballot tells who agrees on one. The code has no
 // branch, so it does not count on lanes reconverging, as peeling off one value at a time would.
+// Floats are compared by their bits too, as NVIDIA's instruction compares them.
 #include <map>
 
 #include "spirv/builder.hpp"
@@ -61,18 +62,15 @@ class MatchFunction {
       agree_on(value);
       return;
     }
-    std::uint32_t bits = type.word(0);
-    if (type.op == OpTypeFloat) {  // -0 matches +0
-      const Id zero = b_.shared(OpConstantNull, type.result, {});
-      const Id is_zero = b_.emit(OpFOrdEqual, b_.bool_type(), {value, zero});
-      value = b_.emit(OpSelect, type.result, {is_zero, zero, value});
-      if (bits < 32) value = b_.emit(OpFConvert, b_.shared(OpTypeFloat, Id::none, {32U}), {value});
-      bits = std::max(bits, 32U);
-    }
+    const std::uint32_t bits = type.word(0);
     if (bits == 64) {
       const Id halves = b_.emit(OpBitcast, b_.uint_type(2), {value});
       agree_on_bits(b_.emit(OpCompositeExtract, b_.uint_type(), {halves, 0U}), 32);
       agree_on_bits(b_.emit(OpCompositeExtract, b_.uint_type(), {halves, 1U}), 32);
+    } else if (bits == 16 && type.op == OpTypeFloat) {  // a 16-bit integer would take a feature
+      const Id pair = b_.emit(OpCompositeConstruct,
+                              b_.shared(OpTypeVector, Id::none, {type.result, 2U}), {value, value});
+      agree_on_bits(b_.emit(OpBitcast, b_.uint_type(), {pair}), bits);
     } else if (type.result == b_.uint_type()) {
       agree_on_bits(value, bits);
     } else {

@@ -36,8 +36,8 @@ std::uint16_t to_half(double value) {
   } else if (size < 65520) {
     const int exponent = size < 0x1p-14 ? -14 : std::ilogb(size);
     // A fraction that rounds up to the next power of two carries into the exponent.
-    bits =
-        static_cast<unsigned>((exponent + 14) * 1024 + std::lrint(std::ldexp(size, 10 - exponent)));
+    bits = static_cast<unsigned>((exponent + 14) * 1024L +
+                                 std::lrint(std::ldexp(size, 10 - exponent)));
   }
   return static_cast<std::uint16_t>(bits | (std::signbit(value) ? 0x8000U : 0U));
 }

@@ -101,20 +101,23 @@ TEST(Waves, MasksHoldAll128Lanes) {
 class Match : public testing::TestWithParam<const char*> {};
 
 // Each is one value for each of key / 2's, which differ in few bits.
-INSTANTIATE_TEST_SUITE_P(
-    Waves, Match,
-    testing::Values("key / 2", "key / 2 << 29", "-int(key / 2)", "float(key / 2) * 0.5",
-                    "uint2(key / 2 % 2, key / 4)",
-                    "key / 2 == 1 ? asfloat(key << 31) : float(key / 2 + 1)",  // -0 and +0
-                    "uint64_t(key / 2) << 31", "double(key / 2) + 1e9", "uint16_t(key / 2 << 13)"));
+INSTANTIATE_TEST_SUITE_P(Waves, Match,
+                         testing::Values("key / 2", "key / 2 << 29", "-int(key / 2)",
+                                         "float(key / 2) * 0.5", "uint2(key / 2 % 2, key / 4)",
+                                         "asfloat(key / 2 << 31 | key / 4 << 23)",  // -0 is not +0
+                                         "half(key / 2)", "uint64_t(key / 2) << 31",
+                                         "double(key / 2) + 1e9", "uint16_t(key / 2 << 13)"));
 
 TEST_P(Match, FindsTheLanesWithTheSameValue) {
   const std::string value = GetParam();
   const std::string body = "let peers = WaveMatch(" + value +
                            "); r = {peers.x, peers.y, peers.z, peers.w, wg::match(" + value +
                            ").rank(), 0, 0, 0};";
-  if (value.starts_with("uint16") && !device().info().has("shaderInt16")) {
-    EXPECT_REFUSED(run_diverged(body), "shaderInt16");
+  const std::string feature = value.starts_with("uint16") ? "shaderInt16"
+                              : value.starts_with("half") ? "shaderFloat16"
+                                                          : "subgroupBallot";
+  if (!device().info().has(feature)) {
+    EXPECT_REFUSED(run_diverged(body), feature);
     return;
   }
   for (const auto& wave : run_diverged(body)) {
