@@ -48,7 +48,8 @@ void save(const std::string& path, const Picture& picture) {
       wg::io::Array::zeros(rgba8(), {picture.height, picture.width}, 4 * picture.pixels.size());
   std::memcpy(array.bytes.data(), picture.pixels.data(), array.bytes.size());
   wg::PendingFile file(path);
-  file.write(wg::io::encode(path, array));
+  std::vector<std::string> notes;
+  file.write(wg::io::encode(path, array, notes));
   file.commit();
 }
 

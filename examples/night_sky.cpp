@@ -8,7 +8,7 @@ std::vector<std::uint32_t> night_sky(std::size_t width, std::size_t height) {
   const auto columns = static_cast<double>(width);
   const auto rows = static_cast<double>(height);
   std::vector<double> stars(width * height);
-  std::mt19937 random(1);
+  std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed)
   const auto fraction = [&] { return static_cast<double>(random()) / 0x1p32; };
   for (std::size_t star = 0; star < stars.size() / 600; ++star) {
     const double centre_x = columns * fraction();

@@ -27,6 +27,8 @@ wavegrid_part(cli cli CLI11::CLI11 nlohmann_json::nlohmann_json)
 
 target_include_directories(wavegrid_support SYSTEM PRIVATE "${WAVEGRID_XXHASH_INCLUDE_DIR}")
 target_include_directories(wavegrid_compile SYSTEM PRIVATE "${Slang_INCLUDE_DIR}")
+# The compilers are built without RTTI, so UBSan cannot check their objects' types.
+target_compile_options(wavegrid_compile PRIVATE "$<$<CXX_COMPILER_ID:GNU,Clang>:-fno-sanitize=vptr>")
 cmake_path(GET Slang_compiler_LIBRARY FILENAME slang_name)
 target_compile_definitions(wavegrid_compile PRIVATE WAVEGRID_SLANG_LIBRARY="${slang_name}")
 target_include_directories(wavegrid_backend SYSTEM PRIVATE "${WAVEGRID_VMA_INCLUDE_DIR}")

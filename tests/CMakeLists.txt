@@ -3,15 +3,16 @@ find_package(rapidcheck CONFIG REQUIRED)
 find_program(WAVEGRID_PYTHON NAMES python3 python REQUIRED)
 
 add_custom_target(test_programs)
+if(WAVEGRID_FETCH_DEPENDENCIES)
+  # GoogleTest and the validation layer need the C++ runtime that came with them.
+  link_directories("${wavegrid_prefix}/lib")
+endif()
 
 function(wavegrid_test_program name folder)
   file(GLOB sources CONFIGURE_DEPENDS "${folder}/*.cpp")
   add_executable(${name} EXCLUDE_FROM_ALL ${sources})
   target_include_directories(${name} PRIVATE .)
   target_link_libraries(${name} PRIVATE ${wavegrid_parts} ${ARGN} GTest::gtest_main rapidcheck)
-  if(WAVEGRID_FETCH_DEPENDENCIES)  # its GoogleTest needs the C++ runtime that came with it
-    target_link_directories(${name} PRIVATE "${wavegrid_prefix}/lib")
-  endif()
   add_dependencies(test_programs ${name})
 endfunction()
 
@@ -23,7 +24,7 @@ set(environment
     "LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/leaks.supp:print_suppressions=0"
     "PYTHONDONTWRITEBYTECODE=1")
 if(WAVEGRID_FETCH_DEPENDENCIES)
-  # The layer needs the C++ runtime that came with it, and its manifest gives no folder.
+  # The layer's manifest gives no folder.
   file(READ "${wavegrid_prefix}/share/vulkan/explicit_layer.d/VkLayer_khronos_validation.json" manifest)
   string(JSON manifest SET "${manifest}" layer library_path "\"${wavegrid_prefix}/lib/libVkLayer_khronos_validation.so\"")
   file(WRITE "${CMAKE_CURRENT_BINARY_DIR}/layers/validation.json" "${manifest}")

@@ -10,7 +10,8 @@
 namespace wavegrid {
 
 /// Keeps the elements for which `element OP value` holds. It is for 32- and 64-bit integers and
-/// floats; `value` must fit that type. As in C++, -0 equals +0 and only `not_equal` keeps NaN.
+/// floats; `value` is first made that type, which it must fit. As in C++, -0 equals +0 and only
+/// `not_equal` keeps NaN.
 struct Comparison {
   enum class Op { less, less_equal, greater, greater_equal, equal, not_equal };
 

@@ -16,6 +16,31 @@
 
 namespace wavegrid {
 
+namespace detail {
+/// A number, or arrays of numbers nested to any depth.
+template <class T>
+constexpr bool holds_numbers() {
+  if constexpr (std::ranges::range<T>) {
+    return holds_numbers<std::ranges::range_value_t<T>>();
+  } else {
+    return std::is_convertible_v<T, Number> && !std::is_same_v<T, char>;
+  }
+}
+
+template <class T>
+void flatten(const T& item, std::vector<Number>& numbers) {
+  if constexpr (std::ranges::range<T>) {
+    for (const auto& part : item) flatten(part, numbers);
+  } else {
+    numbers.emplace_back(item);
+  }
+}
+
+template <class T>
+concept PlainStruct = std::is_class_v<T> && std::is_trivially_copyable_v<T> &&
+                      !std::ranges::range<T> && !std::is_same_v<T, Number>;
+}  // namespace detail
+
 /// A value for one of a kernel's parameters, by the name that it has in the source.
 struct Argument {
   using Numbers = std::vector<Number>;
@@ -33,18 +58,20 @@ struct Argument {
   /// For a vector, matrix or array, in the order in which the source indexes it.
   Argument(std::string parameter, std::initializer_list<Number> numbers)
       : name(std::move(parameter)), value(Numbers(numbers)) {}
-  template <std::ranges::common_range Range>
-    requires(std::is_convertible_v<std::ranges::range_value_t<Range>, Number> &&
-             !std::is_same_v<std::ranges::range_value_t<Range>, char>)
-  Argument(std::string parameter, const Range& numbers)
-      : name(std::move(parameter)), value(Numbers(std::begin(numbers), std::end(numbers))) {}
+  template <std::ranges::range Range>
+    requires(detail::holds_numbers<Range>())
+  Argument(std::string parameter, const Range& numbers) : name(std::move(parameter)) {
+    detail::flatten(numbers, value.emplace<Numbers>());
+  }
 
-  /// For a whole struct or block, as its bytes. Only the size can be checked.
-  template <class Struct>
-    requires(std::is_class_v<Struct> && std::is_trivially_copyable_v<Struct> &&
-             !std::ranges::range<Struct> && !std::is_same_v<Struct, Number>)
-  Argument(std::string parameter, const Struct& object) : name(std::move(parameter)) {
-    const auto bytes = std::as_bytes(std::span(&object, 1));
+  /// For a whole struct or block, or an array of structs, as its bytes. Only the size is checked.
+  template <detail::PlainStruct Struct>
+  Argument(std::string parameter, const Struct& object)
+      : Argument(std::move(parameter), std::span(&object, 1)) {}
+  template <std::ranges::contiguous_range Range>
+    requires detail::PlainStruct<std::ranges::range_value_t<Range>>
+  Argument(std::string parameter, const Range& objects) : name(std::move(parameter)) {
+    const auto bytes = std::as_bytes(std::span(objects));
     value = Bytes(bytes.begin(), bytes.end());
   }
 };

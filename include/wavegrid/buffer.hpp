@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <initializer_list>
 #include <memory>
 #include <optional>
 #include <span>
@@ -105,6 +106,7 @@ class Buffer : public AnyBuffer {
   }
 
   void upload(std::span<const T> values) const { upload_bytes(std::as_bytes(values)); }
+  void upload(std::initializer_list<T> values) const { upload(std::span(values)); }
   void download(std::span<T> values) const { download_bytes(std::as_writable_bytes(values)); }
   std::vector<T> download() const {
     std::vector<T> values(size());

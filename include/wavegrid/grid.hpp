@@ -49,10 +49,14 @@ WAVEGRID_API std::string to_string(const Extent& extent);
 /// Launches whole groups, as vkCmdDispatch, CUDA and Metal's dispatchThreadgroups do.
 struct Groups {
   Extent count;
+  /// How many counts were given. It shapes a group size that the kernel leaves open, which must not
+  /// change with the counts themselves, since the caller has divided by it.
+  std::uint32_t rank = 3;
 
   explicit Groups(Extent extent) : count(extent) {}
-  template <std::integral X, std::integral Y = int, std::integral Z = int>
-  explicit Groups(X x, Y y = 1, Z z = 1) : count(x, y, z) {}
+  template <std::integral... Counts>
+    requires(sizeof...(Counts) >= 1 && sizeof...(Counts) <= 3)
+  explicit Groups(Counts... counts) : count(counts...), rank(sizeof...(Counts)) {}
 };
 
 /// Launches exactly these threads, as Metal's dispatchThreads does: edge groups are smaller.
@@ -70,8 +74,9 @@ struct Grid {
 
   Unit unit;
   Extent count;
+  std::uint32_t rank = 3;  ///< See Groups.
 
-  Grid(Groups groups) : unit(Unit::groups), count(groups.count) {}
+  Grid(Groups groups) : unit(Unit::groups), count(groups.count), rank(groups.rank) {}
   Grid(Threads threads) : unit(Unit::threads), count(threads.count) {}
 
   bool empty() const { return count.x == 0 || count.y == 0 || count.z == 0; }

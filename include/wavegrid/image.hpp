@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include <wavegrid/buffer.hpp>
 #include <wavegrid/export.hpp>
 #include <wavegrid/format.hpp>
 #include <wavegrid/grid.hpp>
@@ -31,14 +32,16 @@ class WAVEGRID_API Image {
   void upload_bytes(std::span<const std::byte> source) const;
   void download_bytes(std::span<std::byte> target) const;
 
+  /// In both of these, an element is one channel, or one whole texel as a struct or a packed word.
   template <std::ranges::contiguous_range Range>
   void upload(const Range& texels) const {
+    check_element(ElementType::of<std::ranges::range_value_t<Range>>());
     upload_bytes(std::as_bytes(std::span(texels)));
   }
 
-  /// T is one channel or one whole texel.
   template <class T>
   std::vector<T> download() const {
+    check_element(ElementType::of<T>());
     std::vector<T> texels(size_bytes() / sizeof(T));
     download_bytes(std::as_writable_bytes(std::span(texels)));
     return texels;
@@ -46,6 +49,8 @@ class WAVEGRID_API Image {
 
  private:
   friend struct detail::Access;
+
+  void check_element(ElementType type) const;
 
   std::shared_ptr<detail::ImageState> state_;
 };

@@ -63,6 +63,10 @@ class WAVEGRID_API Number {
     }
   }
 
+  template <class T>
+    requires std::is_enum_v<T>
+  Number(T value) : Number(static_cast<std::underlying_type_t<T>>(value)) {}
+
   /// Reads all of `text` as a decimal or 0x integer, a float, `inf`, `nan`, `true` or `false`.
   static std::optional<Number> parse(std::string_view text);
 

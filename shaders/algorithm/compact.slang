@@ -20,6 +20,9 @@ import team;
 struct Parameters {
   uint size;
   uint capacity;
+  uint first_value;   // in words
+  uint first_output;  // in words
+  uint first_flag;
   // Every comparison is a test of whether a key lies in a range, or outside it.
   uint2 least;
   uint2 span;
@@ -30,6 +33,11 @@ struct Parameters {
 StructuredBuffer<uint> values;
 RWStructuredBuffer<uint> output;
 RWStructuredBuffer<Atomic<uint>> scratch;  // starts as zeros
+
+uint value_word(uint at) {
+  return values[parameters.first_value + at];
+}
+
 static const uint ticket_word = 1;
 static const uint first_status_word = 8;
 
@@ -39,6 +47,7 @@ static const uint first_status_word = 8;
 ByteAddressBuffer flags;
 
 bool keeps(uint index, uint first_word) {
+  index += parameters.first_flag;
   if (key_bytes == 4) return flags.Load(4 * index) != 0;
   return (flags.Load(index & ~3) >> (8 * (index & 3)) & 0xff) != 0;
 }
@@ -47,7 +56,7 @@ RWStructuredBuffer<Atomic<uint>> total_kept;
 
 bool keeps(uint index, uint first_word) {
   var key = uint2(first_word, 0);
-  if (key_bytes == 8) key.y = values[2 * index + 1];
+  if (key_bytes == 8) key.y = value_word(2 * index + 1);
   if (float_keys) {  // flips negative floats, so that their bits are in order as integers
     let flip = uint(int(select(key_bytes == 8, key.y, key.x)) >> 31);
     key ^= select(key_bytes == 8, uint2(flip, flip >> 1), uint2(flip >> 1, 0));
@@ -67,22 +76,23 @@ bool read(uint index, out uint first_word) {
 #ifdef BY_FLAGS
   let keep = keeps(index, 0);
   first_word = 0;
-  if (value_words != 0 && keep) first_word = values[value_words * index];
+  if (value_words != 0 && keep) first_word = value_word(value_words * index);
   return keep;
 #else
-  first_word = values[key_bytes / 4 * index];
+  first_word = value_word(key_bytes / 4 * index);
   return keeps(index, first_word);
 #endif
 }
 
 void write(uint slot, uint index, uint first_word) {
   if (value_words == 0) {
-    output[slot] = index;
+    output[parameters.first_output + slot] = index;
     return;
   }
-  output[value_words * slot] = first_word;
+  let at = parameters.first_output + value_words * slot;
+  output[at] = first_word;
   for (uint word = 1; word < value_words; ++word) {
-    output[value_words * slot + word] = values[value_words * index + word];
+    output[at + word] = value_word(value_words * index + word);
   }
 }
 

@@ -10,7 +10,8 @@ import wavegrid;
 [vk::constant_id(3)] const uint copies = 1;
 
 struct Parameters {
-  uint size;
+  uint first;
+  uint end;
   uint bins;
 }
 [vk::push_constant] ConstantBuffer<Parameters> parameters;
@@ -44,12 +45,13 @@ void main(uint thread: SV_GroupIndex) {
   GroupMemoryBarrierWithGroupSync();
 
   let tile_quads = group_threads * quads;
-  let full_tiles = parameters.size / 4 / tile_quads;
+  let first_quad = (parameters.first + 3) / 4;
+  let full_tiles = (max(parameters.end / 4, first_quad) - first_quad) / tile_quads;
   var tile = wg::group_id().y;
   for (; tile < full_tiles; tile += wg::group_count().y) {
     uint4 loaded[quads];
     [unroll] for (uint i = 0; i < quads; ++i) {
-      loaded[i] = key_quads[tile * tile_quads + i * group_threads + thread];
+      loaded[i] = key_quads[first_quad + tile * tile_quads + i * group_threads + thread];
     }
     var hot = false;
     if (window == 0) hot = is_hot(loaded[0].x);
@@ -57,8 +59,11 @@ void main(uint thread: SV_GroupIndex) {
       [ForceUnroll] for (uint part = 0; part < 4; ++part) count(loaded[i][part], thread, hot);
     }
   }
-  if (tile == full_tiles) {
-    for (uint i = 4 * tile * tile_quads + thread; i < parameters.size; i += group_threads) {
+  if (tile == full_tiles) {  // one group takes the keys before and after the full tiles
+    let head = parameters.first + thread;
+    if (head < min(4 * first_quad, parameters.end)) count(keys[head], thread, false);
+    let tail = 4 * (first_quad + tile * tile_quads);
+    for (uint i = tail + thread; i < parameters.end; i += group_threads) {
       count(keys[i], thread, false);
     }
   }

@@ -112,16 +112,16 @@ void run_compact(const CompactJob& job, const CompactTuning& tuning) {
           : count;
   if (!needs_scratch) count.fill(0);
 
-  const auto raw = [&](const AnyBuffer& buffer) {
-    return Buffer<std::byte>(buffer.empty() ? scratch : buffer);
-  };
-  Arguments arguments{{"values", raw(by_flags && job.indices ? job.keep.flags : job.input)},
-                      {"output", raw(job.output)},
-                      {"scratch", scratch},
-                      {"size", job.input.size()},
+  // A buffer that the kernel will not touch still needs a binding.
+  const Extended values = extend_to_alignment(by_flags && job.indices ? scratch : job.input, 4);
+  const Extended output = extend_to_alignment(job.output.empty() ? scratch : job.output, 4);
+  Arguments arguments{{"values", values.bytes},       {"first_value", values.skip},
+                      {"output", output.bytes},       {"first_output", output.skip},
+                      {"scratch", scratch},           {"size", job.input.size()},
                       {"capacity", job.output.size()}};
   if (by_flags) {
-    arguments.emplace_back("flags", raw(job.keep.flags));
+    const Extended flags = extend_to_alignment(job.keep.flags, size_of(key_type));
+    arguments.insert(arguments.end(), {{"flags", flags.bytes}, {"first_flag", flags.skip}});
   } else {
     const KeyRange range = key_range(job.keep.comparison, key_type);
     arguments.insert(arguments.end(), {{"total_kept", count},

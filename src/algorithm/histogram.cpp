@@ -35,11 +35,12 @@ void algorithm::run_histogram(const AnyBuffer& keys, const Buffer<std::uint32_t>
   const Kernel kernel =
       library_kernel(device, "histogram.spv", tuning.threads,
                      {{"quads", tuning.quads}, {"window", window}, {"copies", copies}});
-  const Buffer<std::byte> raw(keys);
+  const auto [raw, first] = extend_to_alignment(keys, 4);
   kernel(Groups{windows, groups}, {{"keys", raw},
                                    {"key_quads", raw},
                                    {"counts", counts},
-                                   {"size", keys.size()},
+                                   {"first", first},
+                                   {"end", first + keys.size()},
                                    {"bins", bins}});
 }
 
@@ -47,7 +48,7 @@ void histogram_into(const AnyBuffer& keys, const Buffer<std::uint32_t>& counts) 
   with_context("histogram", [&] {
     const auto scalar = keys.element_type().scalar;
     if (scalar != ScalarType::uint32 && scalar != ScalarType::int32) {
-      fail("keys must be uint32 or int32, and these are {}",
+      fail("keys must be uint32 or int32, and these are {}; convert them first",
            scalar ? name_of(*scalar) : "no numbers");
     }
     if (counts.empty()) fail("there are no bins; give 1 or more");

@@ -16,7 +16,7 @@ Kernel load(const Device& device, std::string_view name, std::uint32_t threads,
   if (file == files.end()) fail_internal("the library has no kernel {}", name);
   const Source source{Language::spirv, std::string(file->contents), name};
   KernelOptions options{.constants = std::move(constants), .group_size = threads};
-  const Kernel portable = device.load(source, options);
+  Kernel portable = device.load(source, options);
 
   // Where waves are promised to be full, a kernel that can use the promise is given it.
   const auto& declared = portable.signature().constants;
@@ -49,10 +49,17 @@ void check_bindable(const char* role, const AnyBuffer& buffer, const Device& dev
   if (buffer.size_bytes() > limit || buffer.size() > max_elements) {
     fail(
         "the {} has {} elements in {}, and the limits are {} elements and, on this device, {}; "
-        "work "
-        "on slices of it",
+        "work on slices of it",
         role, buffer.size(), bytes_text(buffer.size_bytes()), max_elements, bytes_text(limit));
   }
+}
+
+Extended extend_to_alignment(const AnyBuffer& slice, std::size_t unit) {
+  // Kernels load up to 16 bytes at once.
+  const std::size_t before = detail::Access::range(slice).offset %
+                             std::max(slice.device().info().limits.buffer_alignment, 16U);
+  if (before % unit != 0) return {Buffer<std::byte>(slice)};
+  return {detail::Access::with_bytes_before(slice, before), before / unit};
 }
 
 void check_apart(const char* roles, const AnyBuffer& a, const AnyBuffer& b) {

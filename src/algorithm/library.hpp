@@ -26,6 +26,13 @@ inline constexpr std::size_t max_elements = (std::size_t{1} << 32) - (1 << 20);
 /// Throws unless a kernel on `device` can bind the whole buffer.
 void check_bindable(const char* role, const AnyBuffer& buffer, const Device& device);
 
+/// A slice as a kernel can bind it without a copy: from an earlier start, which the kernel skips.
+struct Extended {
+  Buffer<std::byte> bytes;
+  std::size_t skip = 0;  ///< In units.
+};
+Extended extend_to_alignment(const AnyBuffer& slice, std::size_t unit);
+
 void check_apart(const char* roles, const AnyBuffer& a, const AnyBuffer& b);
 
 }  // namespace wavegrid::algorithm

@@ -33,11 +33,13 @@ Format format_for(const ImageType& type) {
   return format_named(text("{}32{}", channels, kind)).value_or(Format::rgba32f);
 }
 
-Layout texel_layout(const FormatInfo& format) {
+/// No format has three channels, so for a kernel that declares three the fourth is padding.
+Layout texel_layout(const FormatInfo& format, const ImageType& type) {
+  const std::uint32_t channels = !type.format && type.channels == 3 ? 3 : format.channels;
   const auto size = static_cast<std::uint32_t>(size_of(format.stored));
   return {std::string(format.name),
           format.texel_bytes(),
-          {{.scalar = format.stored, .axes = {{format.channels, size}}}}};
+          {{.scalar = format.stored, .axes = {{channels, size}}}}};
 }
 
 }  // namespace
@@ -100,16 +102,18 @@ void Operand::read_image(const Device& device, const ImageType& type, std::strin
   const FormatInfo info = info_of(format);
   io::Array array =
       read(argument_.name, value,
-           {.element = texel_layout(info),
+           {.element = texel_layout(info, type),
             .max_bytes = device.info().limits.max_allocation_bytes,
             .full_scale = info.normalized() ? max_uint32 >> (32 - 8 * size_of(info.stored)) : 0});
   io::Shape shape = array.shape;
   if (shape.size() == type.dimensions + 1 && shape.back() == 1) shape.pop_back();
+  const bool is_one_row =
+      type.dimensions == 2 && shape.size() == 1 && lower_case(value).ends_with(".csv");
+  if (is_one_row) shape.insert(shape.begin(), 1);
   if (shape.size() != type.dimensions) {
     fail(
         "it is a {}D image, and the data has shape {} in texels; give a picture, a .npy of that "
-        "many "
-        "axes, or a size as in zeros:{}",
+        "many axes, or a size as in zeros:{}",
         type.dimensions, io::to_string(shape), type.dimensions == 2 ? "640x480" : "64x64x64");
   }
   const Image image = type.dimensions == 2

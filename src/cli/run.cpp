@@ -22,7 +22,9 @@ Grid grid_of(const RunFlags& flags) {
         "X[,Y[,Z]], which launches exactly those threads");
   }
   if (flags.groups.empty()) return Threads(parse_extent("--threads", flags.threads));
-  return Groups(parse_extent("--groups", flags.groups));
+  Groups groups(parse_extent("--groups", flags.groups));
+  groups.rank = static_cast<std::uint32_t>(split(flags.groups, ',').size());
+  return groups;
 }
 
 /// The operands of one run, and which of them to show and to save.
@@ -61,11 +63,13 @@ class Run {
     for (Save& save : saves_) {
       const auto [header, elements] = save.operand->download();
       const bool keeps_header = header && lower_case(save.path).ends_with(".bin");
+      std::vector<std::string> notes;
       if (header && !keeps_header)
-        write_message("note", text("{} gets the array, without the members before it", save.path));
+        notes.emplace_back("it gets the array, without the members before it");
       save.file.write(keeps_header ? header->bytes + elements.bytes : with_context(save.path, [&] {
-        return io::encode(save.path, elements);
+        return io::encode(save.path, elements, notes);
       }));
+      for (const std::string& note : notes) write_message("note", text("{}: {}", save.path, note));
     }
     for (const auto& [name, operand] : prints_) {
       const auto [header, elements] = operand->download();

@@ -22,7 +22,8 @@ std::string pack(const Json& json) {
 
 std::string key_for(const Request& request) {
   const Source& source = request.source;
-  Json key{"kernel 1 " WAVEGRID_VERSION,
+  Json key{"kernel 1",
+           WAVEGRID_VERSION,
            source.language == Language::glsl ? glslang_identity() : slang_identity(),
            source.language,
            source.path.string(),
@@ -51,6 +52,7 @@ std::string encode(const Output& output, const IncludedFiles& files) {
              {"warnings", output.warnings},
              {"axes", output.axis_constants},
              {"declared", output.declared},
+             {"declared_constants", output.declared_constants},
              {"raw", output.raw_buffers},
              {"channels", output.image_channels},
              {"constants", Json::array()},
@@ -73,6 +75,7 @@ std::optional<Output> decode(const std::string& bytes, IncludedFiles& files) try
   entry.at("warnings").get_to(output.warnings);
   entry.at("axes").get_to(output.axis_constants);
   entry.at("declared").get_to(output.declared);
+  entry.at("declared_constants").get_to(output.declared_constants);
   entry.at("raw").get_to(output.raw_buffers);
   entry.at("channels").get_to(output.image_channels);
   for (const Json& constant : entry.at("constants")) {

@@ -31,6 +31,8 @@ void check_define(const Define& define) {
                                const std::vector<Constant>& constants) {
   std::vector<std::string> names;
   std::vector<std::string> listed;
+  if (contains(output.declared, name))
+    fail("{} is a parameter, not a constant; give it as an argument", quote(name));
   for (const auto* list : {&constants, &output.link_constants}) {
     for (const Constant& constant : *list) {
       names.push_back(constant.name);
@@ -60,7 +62,7 @@ std::set<std::uint32_t> set_constants(spirv::Module& module, const Output& outpu
       ids.insert(id);
       with_context(text("constant {}", quote(given.name)),
                    [&] { spirv::specialize(module, id, given.value.value_or(width)); });
-    } else if (!contains(output.declared, given.name) &&
+    } else if (!contains(output.declared_constants, given.name) &&
                std::ranges::count(output.link_constants, given.name, &Constant::name) == 0) {
       fail_unknown(given.name, output, constants);
     }

@@ -40,8 +40,9 @@ struct Output {
   std::string warnings;
   // The rest is what Slang knows and its SPIR-V does not say.
   std::vector<Constant> link_constants;
-  std::array<std::string, 3> axis_constants;  ///< The link-time constant that is each open axis.
-  std::vector<std::string> declared;          ///< All parameters, used or not.
+  std::array<std::string, 3> axis_constants;    ///< The link-time constant that is each open axis.
+  std::vector<std::string> declared;            ///< All parameters, used or not.
+  std::vector<std::string> declared_constants;  ///< Likewise.
   std::vector<std::string> raw_buffers;
   std::map<std::string, std::uint32_t> image_channels;
 };

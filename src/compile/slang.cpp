@@ -5,6 +5,7 @@
 #include "compile/slang_session.hpp"
 #include "geometry/group_size.hpp"
 #include "spirv/module.hpp"
+#include "spirv/reflect.hpp"
 #include "spirv/rewrite.hpp"
 #include "spirv/validate.hpp"
 #include "support/fail.hpp"
@@ -88,8 +89,8 @@ void lower_if_possible(std::vector<std::uint32_t>& words) {
 
 class Compilation {
  public:
-  Compilation(const Request& request, IncludedFiles& files)
-      : request_(request), session_(request, files) {}
+  Compilation(const Request& request, IncludedFiles& files, bool shift_registers)
+      : request_(request), session_(request, files, shift_registers) {}
 
   Output run() {
     module_ = session_->loadModuleFromSourceString(
@@ -98,7 +99,23 @@ class Compilation {
     session_.check(module_ != nullptr);
     find_entry();
     find_link_constants();
-    open_axes();
+    const std::vector<LinkConstant> as_given = constants_;
+    const geometry::GroupShape shape = open_axes();
+    Program program = generate();
+    // An axis that is computed from a constant shows only now. It ties the group's shape to the
+    // source's own values, so none is open after all.
+    if (shape.is_open() && !keeps_fixed_axes(shape)) {
+      constants_ = as_given;
+      output_ = {};
+      program = generate();
+    }
+    note_parameters(layout_of(program));
+    output_.warnings = session_.warnings();
+    return std::move(output_);
+  }
+
+ private:
+  Program generate() {
     for (const LinkConstant& link : constants_) {
       output_.link_constants.push_back(link.constant);
       if (link.constant.value || link.has_default) continue;
@@ -107,8 +124,7 @@ class Compilation {
           ".constants), or a default in the source",
           quote(link.constant.name), link.constant.name);
     }
-
-    const Program program = link(constants_);
+    Program program = link(constants_);
     slang::IBlob* code = nullptr;
     session_.check(
         SLANG_SUCCEEDED(program->getEntryPointCode(0, 0, &code, session_.diagnostics())));
@@ -116,12 +132,20 @@ class Compilation {
     output_.words = spirv::words_of(
         {static_cast<const char*>(code->getBufferPointer()), code->getBufferSize()});
     if (request_.spirv_minor < 4) lower_if_possible(output_.words);
-    note_parameters(layout_of(program));
-    output_.warnings = session_.warnings();
-    return std::move(output_);
+    return program;
   }
 
- private:
+  bool keeps_fixed_axes(const geometry::GroupShape& shape) const {
+    const spirv::DeclaredGroupSize declared =
+        spirv::declared_group_size(spirv::parse(output_.words));
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      if (!shape.is_open(axis) && !declared.spec_ids.at(axis) &&
+          declared.size[axis] != shape.size[axis])
+        return false;
+    }
+    return true;
+  }
+
   static SlangReflectionEntryPoint* entry_of(SlangReflection* layout) {
     return WAVEGRID_SLANG(spReflection_getEntryPointByIndex)(layout, 0);
   }
@@ -180,7 +204,7 @@ class Compilation {
 
   /// Slang does not say which constants size the group, so this links with a telling value for
   /// each and sees where it shows.
-  void open_axes() {
+  geometry::GroupShape open_axes() {
     constexpr std::uint32_t first_mark = 101;
     std::vector<LinkConstant> marked = constants_;
     std::vector<Constant*> candidates;
@@ -192,7 +216,7 @@ class Compilation {
       marked[i].constant.value = first_mark + candidates.size();
       candidates.push_back(&constant);
     }
-    if (candidates.empty()) return;
+    if (candidates.empty()) return {};
     const Extent marks = group_size_with(marked);
     for (std::size_t i = 0; i < marked.size(); ++i) {  // a fixed size could equal a mark by chance
       auto& mark = marked[i].constant.value;
@@ -215,6 +239,7 @@ class Compilation {
       constant.value = size[axis];
       output_.axis_constants.at(axis) = constant.name;
     }
+    return shape;
   }
 
   Program link(const std::vector<LinkConstant>& constants) {
@@ -253,11 +278,16 @@ class Compilation {
     const char* own_name = WAVEGRID_SLANG(spReflectionVariable_GetName)(variable);
     if (own_name == nullptr) return;
     const std::string name = prefix + own_name;
+    SlangReflectionTypeLayout* type =
+        WAVEGRID_SLANG(spReflectionVariableLayout_GetTypeLayout)(layout);
+    if (WAVEGRID_SLANG(spReflectionTypeLayout_GetParameterCategory)(type) ==
+        SLANG_PARAMETER_CATEGORY_SPECIALIZATION_CONSTANT) {
+      output_.declared_constants.push_back(name);
+      return;
+    }
     output_.declared.push_back(name);
     if (!prefix.empty()) output_.declared.emplace_back(own_name);
 
-    SlangReflectionTypeLayout* type =
-        WAVEGRID_SLANG(spReflectionVariableLayout_GetTypeLayout)(layout);
     const SlangTypeKind kind = WAVEGRID_SLANG(spReflectionTypeLayout_getKind)(type);
     if (kind == SLANG_TYPE_KIND_RESOURCE) {
       note_resource(WAVEGRID_SLANG(spReflectionTypeLayout_GetType)(type), name);
@@ -295,7 +325,11 @@ class Compilation {
 }  // namespace
 
 Output compile_slang(const Request& request, IncludedFiles& files) {
-  return Compilation(request, files).run();
+  Output output = Compilation(request, files, false).run();
+  // t0 and u0 are different registers in HLSL, and slangc gives both binding 0 unless told not to.
+  if (spirv::has_shared_binding(spirv::parse(output.words)))
+    output = Compilation(request, files, true).run();
+  return output;
 }
 
 }  // namespace wavegrid::compile

@@ -93,8 +93,8 @@ const SharedLibrary& slang_library() {
   static const SharedLibrary library(library_path());
   if (!library) {
     fail_device(
-        "the Slang compiler cannot be loaded ({}). It belongs in the folder `wavegrid` "
-        "beside the wavegrid library; install wavegrid again",
+        "the Slang compiler cannot be loaded ({}). It belongs in the folder `wavegrid` beside the "
+        "wavegrid library; install wavegrid again",
         library.error());
   }
   return library;
@@ -108,7 +108,7 @@ std::string slang_identity() {
   return identity;
 }
 
-SlangSession::SlangSession(const Request& request, IncludedFiles& files)
+SlangSession::SlangSession(const Request& request, IncludedFiles& files, bool shift_registers)
     : turn_(slang_mutex()), file_system_(new FileSystem(files)) {
   using Name = slang::CompilerOptionName;
   const auto flag = [](Name name, int value) {
@@ -116,10 +116,14 @@ SlangSession::SlangSession(const Request& request, IncludedFiles& files)
   };
   std::vector<slang::CompilerOptionEntry> options{
       flag(Name::VulkanUseEntryPointName, 1),
-      // "The profile was raised to cover wave operations": it names only a SPIR-V version.
+      // These warn that the profile names only a SPIR-V version, and that a register has no
+      // binding.
       {Name::DisableWarnings,
-       {.kind = slang::CompilerOptionValueKind::String, .stringValue0 = "41012"}},
+       {.kind = slang::CompilerOptionValueKind::String, .stringValue0 = "41012,39029"}},
   };
+  for (int kind = 0; shift_registers && kind < 4; ++kind) {  // u, s, t and b
+    options.push_back({Name::VulkanBindShiftAll, {.intValue0 = kind, .intValue1 = 1000 * kind}});
+  }
 
   slang::TargetDesc target;
   target.format = SLANG_SPIRV;

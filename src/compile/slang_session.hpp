@@ -27,7 +27,8 @@ using SlangPointer = std::unique_ptr<T, SlangRelease>;
 /// One compilation's settings and files. Slang is not thread-safe, so sessions take turns.
 class SlangSession {
  public:
-  SlangSession(const Request& request, IncludedFiles& files);
+  /// With `shift_registers`, HLSL's t, b and s registers get bindings apart from its u registers.
+  SlangSession(const Request& request, IncludedFiles& files, bool shift_registers);
 
   slang::ISession* operator->() const { return session_.get(); }
 

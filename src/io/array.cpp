@@ -43,7 +43,7 @@ std::vector<int> channel_sources(std::uint64_t channels, std::uint64_t wanted) {
 
 /// The source's slots in the order of the target's.
 std::vector<Slot> slots_by_name(const Layout& source, const Layout& target) {
-  const std::vector<Slot> all = slots_of(source);
+  std::vector<Slot> all = slots_of(source);
   std::vector<std::string> names;
   for (const Field& field : source.fields) names.push_back(field.name);
   if (!target.is_struct()) {

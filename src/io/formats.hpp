@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -17,13 +18,17 @@ std::string write_npy(const Array& array);
 
 /// Samples of 8 or 16 bits, as (height, width) for grey, else (height, width, channels).
 Array read_png(std::string_view bytes, std::uint64_t max_bytes);
-std::string write_png(const Array& array);
+std::string write_png(const Array& array, std::vector<std::string>& notes);
 /// Throws unless `write_png` can take an array of this type and shape.
 void check_png_shape(const Layout& element, const Shape& shape);
 
 /// Numbers in columns, as elements of the given type. What was passed over goes in `notes`.
 Array read_text(std::string bytes, const Layout& element, std::uint64_t max_bytes,
                 std::vector<std::string>& notes);
+
+/// float32 if any number is written as a float, else int32 if any is negative, else uint32.
+ScalarType plainest_type(std::span<const Number> numbers);
+ScalarType plainest_type_of_text(const std::string& bytes);
 
 enum class TextStyle {
   lines,    ///< An element a line.

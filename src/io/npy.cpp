@@ -40,8 +40,8 @@ struct Dtype {
     if (is_integer || (kind == 'f' && (size == 2 || size == 4 || size == 8))) {
       layout = Layout::of(is_integer ? integer_type(size, kind == 'i') : float_type(size));
       swapped = {code.starts_with('>')};
-    } else if (kind == 'V') {  // padding
-      layout.size = size;
+    } else if (kind == 'V' || kind == 'S' || kind == 'U') {  // padding, or a field of text
+      layout.size = saturating_multiply(size, kind == 'U' ? 4 : 1);
     } else {
       fail("the dtype {} is not supported; save integers, bools or floats of up to 64 bits",
            quote(code));
@@ -154,8 +154,7 @@ Array read_npy(std::string bytes) {
   if (saturating_multiply(product(shape), dtype.layout.size) != bytes.size()) {
     fail(
         "the .npy header promises a shape of {} in {}-byte elements, but {} bytes of data follow "
-        "it; "
-        "the file is damaged or cut off, so save it again",
+        "it; the file is damaged or cut off, so save it again",
         to_string(shape), dtype.layout.size, bytes.size());
   }
   Array array{dtype.layout, shape, std::move(bytes)};

@@ -61,6 +61,15 @@ void put_bytes(png_structp png, png_bytep source, std::size_t size) {
   static_cast<std::string*>(png_get_io_ptr(png))->append(source, source + size);
 }
 
+bool has_grey_palette(const Png& file) {
+  png_colorp colours = nullptr;
+  int count = 0;
+  return png_get_color_type(file.png, file.info) == PNG_COLOR_TYPE_PALETTE &&
+         png_get_PLTE(file.png, file.info, &colours, &count) != 0 &&
+         std::all_of(colours, colours + count,
+                     [](png_color c) { return c.red == c.green && c.red == c.blue; });
+}
+
 std::vector<png_bytep> rows_of(Array& array) {
   std::vector<png_bytep> rows(array.shape[0]);
   for (std::size_t y = 0; y < rows.size(); ++y) {
@@ -74,11 +83,13 @@ std::uint64_t channels_of(const Layout& element, const Shape& shape) {
 }
 
 /// Floats from 0 to 1 become 8 bits. Integers keep their values, in 16 bits if they need them.
-Array samples_of(const Array& array) {
+Array samples_of(const Array& array, std::vector<std::string>& notes) {
+  bool clipped = false;
   const std::vector<Slot> slots = slots_of(array.element);
   const auto sample = [&](std::uint64_t at) {
     const Number number = slots[at % slots.size()].load(array, at / slots.size());
     if (!number.is_float()) return number.to_double();
+    clipped |= !(number.to_double() > -0.002 && number.to_double() < 1.002);
     return std::isnan(number.to_double())
                ? 0
                : std::round(255 * std::clamp(number.to_double(), 0.0, 1.0));
@@ -96,6 +107,7 @@ Array samples_of(const Array& array) {
                                {array.shape[0], count / array.shape[0]}, 2 * count);
   const Slot slot = slots_of(samples.element).front();
   for (std::uint64_t at = 0; at < count; ++at) slot.store(samples, at, sample(at));
+  if (clipped) notes.emplace_back("floats outside 0 to 1 were clipped; a .npy would keep them");
   return samples;
 }
 
@@ -113,6 +125,7 @@ Array read_png(std::string_view bytes, std::uint64_t max_bytes) {
     stored_bytes =
         png_get_rowbytes(file.png, file.info) * png_get_image_height(file.png, file.info);
     png_set_expand(file.png);  // palettes, grey of under 8 bits, and transparent colours
+    if (has_grey_palette(file)) png_set_rgb_to_gray(file.png, PNG_ERROR_ACTION_NONE, -1, -1);
     png_set_swap(file.png);
     png_set_interlace_handling(file.png);
     png_read_update_info(file.png, file.info);
@@ -143,12 +156,12 @@ void check_png_shape(const Layout& element, const Shape& shape) {
   }
 }
 
-std::string write_png(const Array& array) {
+std::string write_png(const Array& array, std::vector<std::string>& notes) {
   check_png_shape(array.element, array.shape);
   constexpr std::array colour_types{PNG_COLOR_TYPE_GRAY, PNG_COLOR_TYPE_GRAY_ALPHA,
                                     PNG_COLOR_TYPE_RGB, PNG_COLOR_TYPE_RGB_ALPHA};
   const int colour_type = colour_types.at(channels_of(array.element, array.shape) - 1);
-  Array samples = samples_of(array);
+  Array samples = samples_of(array, notes);
   std::vector<png_bytep> rows = rows_of(samples);
   std::string bytes;
   Png file(false);

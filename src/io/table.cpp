@@ -46,7 +46,7 @@ bool could_part_thousands(std::string_view cell, char mark) {
 
 /// Whether a cell is meant as a number, even a mistyped one, rather than as words.
 bool is_numeric(std::string_view cell) {
-  if (Number::parse(cell)) return true;
+  if (Number::parse(cell) || cell.starts_with('#')) return cell != "#";
   const auto letters =
       std::ranges::count_if(cell, [](unsigned char c) { return std::isalpha(c) != 0; });
   const std::size_t first_digit = cell.find_first_of("0123456789");
@@ -56,32 +56,49 @@ bool is_numeric(std::string_view cell) {
              [](unsigned char c) { return std::isalpha(c) != 0; });
 }
 
+/// What a spreadsheet writes for a value that it lacks, such as #N/A or #DIV/0!.
+bool starts_with_error_value(std::string_view line) {
+  const std::string_view cell = line.substr(0, line.find_first_of(" \t,;"));
+  return cell == "#N/A" || cell == "#NV" ||
+         (cell.size() > 3 && (cell.ends_with('!') || cell.ends_with('?')) &&
+          std::ranges::none_of(cell, [](char c) { return c >= 'a' && c <= 'z'; }));
+}
+
+Cells cells_between(std::string_view line, char separator) {
+  const std::string_view separators = separator == ' ' ? " \t" : std::string_view(&separator, 1);
+  Cells cells;
+  for (bool more = true; more;) {
+    if (separator == ' ') line = trim(line);
+    const std::size_t end = find_outside_quotes(line, separators);
+    cells.push_back(unquoted(line.substr(0, end)));
+    more = end != std::string_view::npos;
+    if (more) line.remove_prefix(end + 1);
+  }
+  while (cells.size() > 1 && cells.back().empty()) cells.pop_back();
+  return cells;
+}
+
 }  // namespace
 
 Table::Table(std::string_view contents, std::vector<std::string>& notes) {
   if (contents.find('\0') != std::string_view::npos) {
     fail("this is not text: it holds a zero byte. Save text as UTF-8, or name raw data .bin");
   }
-  std::string_view last_comment;
   for (std::size_t number = 1; !contents.empty(); ++number) {
     const std::size_t end = std::min(contents.find_first_of("\r\n"), contents.size());
     const std::string_view line = contents.substr(0, end);
     contents.remove_prefix(
         std::min(contents.size(), end + (contents.substr(end).starts_with("\r\n") ? 2 : 1)));
-    if (trim(line).starts_with('#')) {
-      if (lines_.empty()) last_comment = trim(line).substr(1);
-    } else if (line.find_first_not_of(" \t,;\"\x1a") != std::string_view::npos) {
-      lines_.push_back({number, line});
+    const std::string_view bare = trim(line);
+    if (bare.starts_with('#') && !starts_with_error_value(bare)) {
+      if (lines_.empty()) opening_comments_.push_back(bare.substr(1));
+    } else if (bare == "\"\"" || bare.find_first_not_of(" \t,;\"\x1a") != std::string_view::npos) {
+      lines_.push_back({number, line.substr(0, line.find(" # "))});
     }
   }
   if (lines_.empty()) fail("the file holds no numbers; for an empty buffer, write zeros:0");
   choose_separator();
   find_header(notes);
-  // numpy.savetxt writes its header as a comment.
-  if (header_.empty() &&
-      cells_of(last_comment).size() == cells_of(lines_[first_row_].text).size()) {
-    header_ = cells_of(last_comment);
-  }
   for (std::size_t row = first_row_; row < lines_.size() && !has_decimal_commas_; ++row) {
     for (const std::string_view cell : cells_of(lines_[row].text)) {
       has_decimal_commas_ |= with_decimal_comma(cell) && !could_part_thousands(cell, ',');
@@ -106,17 +123,16 @@ void Table::choose_separator() {
 }
 
 Cells Table::cells_of(std::string_view line) const {
-  const std::string_view separators = is_free_form() ? " \t" : std::string_view(&separator_, 1);
-  Cells cells;
-  for (bool more = true; more;) {
-    if (is_free_form()) line = trim(line);
-    const std::size_t end = find_outside_quotes(line, separators);
-    cells.push_back(unquoted(line.substr(0, end)));
-    more = end != std::string_view::npos;
-    if (more) line.remove_prefix(end + 1);
+  return cells_between(line, separator_);
+}
+
+std::vector<Cells> Table::possible_headers() const {
+  std::vector<Cells> headers{header_};
+  for (const std::string_view comment : opening_comments_) {
+    for (const char separator : {separator_, ',', ' '})
+      headers.push_back(cells_between(comment, separator));
   }
-  while (!cells.empty() && cells.back().empty()) cells.pop_back();
-  return cells;
+  return headers;
 }
 
 void Table::find_header(std::vector<std::string>& notes) {
@@ -127,12 +143,14 @@ void Table::find_header(std::vector<std::string>& notes) {
   };
   const auto is_row = [&](const Cells& cells) {
     const std::ptrdiff_t numbers = numbers_in(cells);
+    if (cells == Cells{""}) return true;
     if (numbers == 0) return false;
     if (numbers ==
         std::ranges::count_if(cells, [](std::string_view cell) { return !cell.empty(); }))
       return true;
     return cells.size() == last.size() &&
-           (numbers >= numbers_in(last) || 2 * numbers >= std::ssize(cells));
+           (numbers >= numbers_in(last) || Number::parse(cells.front()) ||
+            2 * numbers >= std::ssize(cells));
   };
   while (first_row_ < lines_.size() && !is_row(cells_of(lines_[first_row_].text))) ++first_row_;
   if (first_row_ == lines_.size()) {
@@ -148,10 +166,11 @@ void Table::find_header(std::vector<std::string>& notes) {
   if (first_row_ > 0) header_ = cells_of(lines_[first_row_ - 1].text);
 }
 
-bool Table::could_be_one_column_of_decimals() const {
+bool Table::could_be_one_column(bool of_floats) const {
   return separator_ == ',' && header_.size() == 1 &&
-         std::ranges::all_of(std::span(lines_).subspan(first_row_), [](const Line& line) {
-           return with_decimal_comma(trim(line.text)).has_value();
+         std::ranges::all_of(std::span(lines_).subspan(first_row_), [&](const Line& line) {
+           const std::string_view row = trim(line.text);
+           return of_floats ? with_decimal_comma(row).has_value() : could_part_thousands(row, ',');
          });
 }
 

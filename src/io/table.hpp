@@ -25,8 +25,10 @@ class Table {
   /// Whether cells are parted by blanks alone, as in a list that wraps from line to line.
   bool is_free_form() const { return separator_ == ' '; }
 
-  /// Whether the rows are like "1,5" under one name: two columns, or one with decimal commas.
-  bool could_be_one_column_of_decimals() const;
+  /// The header row, then the opening comments as rows, since numpy.savetxt writes names in one.
+  std::vector<Cells> possible_headers() const;
+  /// Whether the rows are like "1,500" under one name, so that the comma may be part of a number.
+  bool could_be_one_column(bool of_floats) const;
 
   /// Visits each row under the header. An error thrown meanwhile is given the line's number.
   void for_each_row(const std::function<void(const Cells&)>& visit) const;
@@ -45,6 +47,7 @@ class Table {
   Cells cells_of(std::string_view line) const;
 
   std::vector<Line> lines_;  // that are not blank and no comment
+  std::vector<std::string_view> opening_comments_;
   std::size_t first_row_ = 0;
   char separator_ = ' ';
   bool has_decimal_commas_ = false;

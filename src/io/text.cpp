@@ -52,6 +52,14 @@ std::vector<std::size_t> columns_for(const Cells& header, const std::vector<Slot
   return columns;
 }
 
+/// The row that names most of a struct's scalars, if any does, else the header row.
+Cells header_for(const Table& table, const std::vector<Slot>& slots) {
+  return std::ranges::max(table.possible_headers(), {}, [&](const Cells& header) {
+    return std::ranges::count_if(
+        slots, [&](const Slot& slot) { return find_column(header, slot).has_value(); });
+  });
+}
+
 /// Takes numbers one at a time, and makes elements of them.
 class Collector {
  public:
@@ -94,23 +102,46 @@ std::string column_name(const Slot& slot) {
   return slot.field->axes.empty() ? slot.field->name : text("{}[{}]", slot.field->name, slot.index);
 }
 
+ScalarType plainest_type(std::span<const Number> numbers) {
+  if (std::ranges::any_of(numbers, &Number::is_float)) return ScalarType::float32;
+  const bool is_signed =
+      std::ranges::any_of(numbers, [](const Number& number) { return number.to_double() < 0; });
+  return integer_type(4, is_signed);
+}
+
+ScalarType plainest_type_of_text(const std::string& bytes) {
+  const std::string contents = decode_text(bytes);
+  std::vector<std::string> ignored;
+  const Table table(contents, ignored);
+  std::vector<Number> telling;
+  table.for_each_row([&](const Cells& cells) {
+    for (const std::string_view cell : cells) {
+      const Number number = table.number(cell);
+      if (plainest_type({&number, 1}) != ScalarType::uint32 &&
+          plainest_type(telling) != ScalarType::float32) {
+        telling = {number};
+      }
+    }
+  });
+  return plainest_type(telling);
+}
+
 Array read_text(std::string bytes, const Layout& element, std::uint64_t max_bytes,
                 std::vector<std::string>& notes) {
   const std::string contents = decode_text(std::move(bytes));
   const Table table(contents, notes);
-  const Cells& header = table.header();
   Collector collector(element, max_bytes);
   const std::size_t scalars = collector.slots().size();
+  const Cells header = element.is_struct() ? header_for(table, collector.slots()) : table.header();
   const std::vector<std::size_t> columns =
       element.is_struct() ? columns_for(header, collector.slots()) : std::vector<std::size_t>{};
-
-  if (scalars == 1 && is_float(element.fields[0].scalar) &&
-      table.could_be_one_column_of_decimals()) {
+  if (element.is_struct() && columns.empty())
+    notes.emplace_back("no header names the fields, so they are read in order");
+  if (scalars == 1 && table.could_be_one_column(is_float(element.fields[0].scalar))) {
     fail(
-        "the rows under {} are ambiguous: their commas could part two columns or mark decimals. "
-        "Name "
-        "both columns, or write decimals with a point",
-        quote(header.front()));
+        "the rows under {} are ambiguous: their commas could part two columns or be part of a "
+        "number. Name both columns, or write numbers with no comma",
+        quote(table.header().front()));
   }
 
   std::uint64_t rows = 0;
@@ -146,6 +177,7 @@ Array read_text(std::string bytes, const Layout& element, std::uint64_t max_byte
   if (columns.empty() && scalars == 1 && rows > 1 && width > 1 && !is_ragged) {
     notes.push_back(text("{} rows of {} columns are read row by row", rows, width));
   }
+  if (is_ragged) notes.emplace_back("the rows differ in length, so they are read as one list");
   return collector.finish(is_ragged ? 1 : rows);
 }
 

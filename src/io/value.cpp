@@ -87,14 +87,12 @@ Array from_list(std::string_view list, const Wanted& wanted) {
     if (!number) {
       fail(
           "{} is not a number. A value is a number, a list such as 1,2,3, a file (.npy, .png, "
-          ".csv, "
-          ".txt, .bin), zeros:N, iota:N or random:N",
+          ".csv, .txt, .bin), zeros:N, iota:N or random:N",
           quote(item));
     }
     numbers.push_back(*number);
   }
-  const bool as_floats = wanted.any_type && std::ranges::any_of(numbers, &Number::is_float);
-  const Layout element = as_floats ? Layout::of(ScalarType::float32) : wanted.element;
+  const Layout element = wanted.any_type ? Layout::of(plainest_type(numbers)) : wanted.element;
   const std::uint64_t scalars = element.scalar_count();
   if (numbers.size() % scalars != 0) {
     fail("there are {} numbers, and the kernel's elements ({}) take {} each", numbers.size(),
@@ -120,8 +118,15 @@ Array from_file(std::string bytes, FileKind kind, const Wanted& wanted,
     const Shape shape{bytes.size() / element.size};
     return {element, shape, std::move(bytes)};
   }
-  if (kind == FileKind::csv || kind == FileKind::txt)
-    return read_text(std::move(bytes), wanted.element, wanted.max_bytes, notes);
+  if (kind == FileKind::csv || kind == FileKind::txt) {
+    if (!wanted.any_type && wanted.full_scale == 0)
+      return read_text(std::move(bytes), wanted.element, wanted.max_bytes, notes);
+    const Layout own = Layout::of(plainest_type_of_text(bytes));
+    Array array = read_text(std::move(bytes), own, wanted.max_bytes, notes);
+    return wanted.any_type
+               ? array
+               : convert(std::move(array), wanted.element, wanted.full_scale, wanted.max_bytes);
+  }
   Array array =
       kind == FileKind::npy ? read_npy(std::move(bytes)) : read_png(bytes, wanted.max_bytes);
   if (wanted.any_type) return array;
@@ -159,11 +164,12 @@ void check_encodable(const std::filesystem::path& path, const Layout& element, c
   if (kind == FileKind::png) check_png_shape(element, shape);
 }
 
-std::string encode(const std::filesystem::path& path, const Array& array) {
+std::string encode(const std::filesystem::path& path, const Array& array,
+                   std::vector<std::string>& notes) {
   check_encodable(path, array.element, array.shape);
   const auto kind = kind_of(path);
   if (kind == FileKind::npy) return write_npy(array);
-  if (kind == FileKind::png) return write_png(array);
+  if (kind == FileKind::png) return write_png(array, notes);
   if (kind == FileKind::bin) return array.bytes;
   return write_text(array, kind == FileKind::csv ? TextStyle::csv : TextStyle::lines);
 }

@@ -25,6 +25,7 @@ Array read_value(std::string_view value, const Wanted& wanted, std::vector<std::
 void check_encodable(const std::filesystem::path& path, const Layout& element, const Shape& shape);
 
 /// The bytes of a file, in the format that its extension names.
-std::string encode(const std::filesystem::path& path, const Array& array);
+std::string encode(const std::filesystem::path& path, const Array& array,
+                   std::vector<std::string>& notes);
 
 }  // namespace wavegrid::io

@@ -45,6 +45,9 @@ struct Range {
 /// What a launch gives for one Resource: the member that suits its kind.
 struct Binding {
   Range range;
+  /// If set, `range` stands in for this. It is copied in before the launch, and back afterwards if
+  /// the kernel writes it, with no other work between.
+  Range original;
   Texels* image = nullptr;
   std::span<const std::byte> bytes;
 };

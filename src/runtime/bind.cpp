@@ -30,13 +30,21 @@ void store_numbers(const Field& field, std::span<std::byte> block,
   }
 }
 
+/// The most that a struct around this field could be padded to a multiple of.
+std::uint64_t alignment_of(const Field& field) {
+  const std::uint64_t scalar = size_of(field.scalar);
+  if (field.axes.empty()) return scalar;
+  return std::max<std::uint64_t>(scalar * (field.count() <= 2 ? 2 : 4),
+                                 std::min(field.axes[0].stride, 16U));
+}
+
 /// A host struct may be longer than the kernel's by the padding at its end.
-void store_struct(std::span<std::byte> target, const Argument::Bytes& bytes) {
-  if (bytes.size() < target.size() || bytes.size() > round_up(target.size(), 16)) {
+void store_struct(std::span<std::byte> target, std::uint64_t alignment,
+                  const Argument::Bytes& bytes) {
+  if (bytes.size() < target.size() || bytes.size() > round_up(target.size(), alignment)) {
     fail(
         "the struct has {} bytes, and the kernel's has {}; give it the same members and padding, "
-        "or "
-        "pass the members one by one",
+        "or pass the members one by one",
         bytes.size(), target.size());
   }
   std::memcpy(target.data(), bytes.data(), target.size());
@@ -100,6 +108,7 @@ bool BoundArguments::bind_struct(const std::string& name, const Argument::Bytes&
   std::optional<std::uint32_t> resource;
   std::uint64_t first = max_uint64;
   std::uint64_t end = 0;
+  std::uint64_t alignment = 1;
   for (const Parameter& parameter : signature_.parameters) {
     const auto inside = [&](const std::string& other) { return other.starts_with(prefix); };
     if (!parameter.field || std::ranges::none_of(parameter.names, inside)) continue;
@@ -109,12 +118,13 @@ bool BoundArguments::bind_struct(const std::string& name, const Argument::Bytes&
     resource = parameter.resource;
     first = std::min(first, parameter.field->offset);
     end = std::max(end, parameter.field->end());
+    alignment = std::max(alignment, alignment_of(*parameter.field));
     mark_given(parameter);
   }
   if (resource && signature_.resources[*resource].used) {
     const std::span<std::byte> target =
         std::span(slots_[*resource].bytes).subspan(first, end - first);
-    with_context("argument " + quote(name), [&] { store_struct(target, bytes); });
+    with_context("argument " + quote(name), [&] { store_struct(target, alignment, bytes); });
   }
   return resource.has_value();
 }
@@ -157,10 +167,12 @@ void BoundArguments::bind_field(const Field& field, std::span<std::byte> block,
   } else if (const auto* numbers = std::get_if<Argument::Numbers>(&argument.value)) {
     store_numbers(field, block, *numbers);
   } else if (const auto* bytes = std::get_if<Argument::Bytes>(&argument.value)) {
-    store_struct(block.subspan(field.offset, field.end() - field.offset), *bytes);
+    store_struct(block.subspan(field.offset, field.end() - field.offset), alignment_of(field),
+                 *bytes);
   } else if (buffer != nullptr && field.scalar == ScalarType::uint64 && field.axes.empty()) {
     check_same_device(*Access::state(*buffer).device, context_);
     if (field.pointee) check_buffer(*buffer, {field.pointee.get(), 1});
+    pointed_at_.push_back(buffer);
     const Number address = buffer->address();
     store_numbers(field, block, {&address, 1});
   } else {
@@ -189,47 +201,41 @@ bool BoundArguments::is_misaligned(std::size_t resource) const {
 
 void BoundArguments::check_misaligned_overlaps() const {
   for (std::size_t a = 0; a < slots_.size(); ++a) {
-    for (std::size_t b = 0; is_misaligned(a) && b < slots_.size(); ++b) {
-      if (slots_[b].buffer == nullptr || !slots_[a].buffer->overlaps(*slots_[b].buffer) ||
-          same_range(Access::range(*slots_[a].buffer), Access::range(*slots_[b].buffer)) ||
-          !(signature_.resources[a].written || signature_.resources[b].written)) {
-        continue;
-      }
-      fail(
-          "two arguments overlap, one is written, and one starts at byte {}. Start overlapping "
-          "slices on multiples of {} bytes, or pass the whole buffer and an offset",
-          bindings_[a].range.offset, context_.backend->info().limits.buffer_alignment);
+    if (!is_misaligned(a)) continue;
+    const AnyBuffer& buffer = *slots_[a].buffer;
+    bool clashes =
+        std::ranges::any_of(pointed_at_, [&](auto* other) { return buffer.overlaps(*other); });
+    for (std::size_t b = 0; b < slots_.size(); ++b) {
+      clashes |= slots_[b].buffer != nullptr && buffer.overlaps(*slots_[b].buffer) &&
+                 !same_range(Access::range(buffer), Access::range(*slots_[b].buffer)) &&
+                 (signature_.resources[a].written || signature_.resources[b].written);
     }
+    if (!clashes) continue;
+    fail(
+        "two arguments overlap, one may be written, and one starts at byte {}. Start overlapping "
+        "slices on multiples of {} bytes, or pass the whole buffer and an offset",
+        bindings_[a].range.offset, context_.backend->info().limits.buffer_alignment);
   }
 }
 
-std::span<const backend::Binding> BoundArguments::stage_in() {
+std::span<const backend::Binding> BoundArguments::bindings() {
   for (std::size_t i = 0; i < slots_.size(); ++i) {
     if (!is_misaligned(i)) continue;
-    Slot& slot = slots_[i];
-    const auto twin = std::ranges::find_if(slots_, [&](const Slot& other) {
-      return !other.aligned_copy.empty() &&
-             same_range(Access::range(*other.buffer), Access::range(*slot.buffer));
+    const AnyBuffer& buffer = *slots_[i].buffer;
+    backend::Binding& binding = bindings_[i];
+    const auto twin = std::ranges::find_if(bindings_, [&](const backend::Binding& other) {
+      return same_range(other.original, Access::range(buffer));
     });
-    if (twin != slots_.end()) {
-      slot.aligned_copy = twin->aligned_copy;
-    } else {
-      slot.aligned_copy =
-          slot.buffer->device().allocate<std::byte>(slot.buffer->size_bytes(), {.zeroed = false});
-      slot.aligned_copy.copy_from(*slot.buffer);
+    if (twin == bindings_.end()) {
+      slots_[i].stand_in =
+          buffer.device().allocate<std::byte>(buffer.size_bytes(), {.zeroed = false});
     }
-    bindings_[i].range.memory = Access::range(slot.aligned_copy).memory;
-    bindings_[i].range.offset = 0;
+    binding.range.memory =
+        twin == bindings_.end() ? Access::range(slots_[i].stand_in).memory : twin->range.memory;
+    binding.range.offset = 0;
+    binding.original = Access::range(buffer);
   }
   return bindings_;
-}
-
-void BoundArguments::stage_out() const {
-  for (std::size_t i = 0; i < slots_.size(); ++i) {
-    if (!slots_[i].aligned_copy.empty() && signature_.resources[i].written) {
-      slots_[i].buffer->copy_from(slots_[i].aligned_copy);
-    }
-  }
 }
 
 }  // namespace wavegrid::detail

@@ -20,16 +20,14 @@ class BoundArguments {
   BoundArguments(const Context& context, const Signature& signature, const Arguments& arguments,
                  bool zero_rest);
 
-  /// A device binds only buffers that start on its alignment, so other slices go through a copy.
-  /// This queues the copies in, and gives the bindings for the launch.
-  std::span<const backend::Binding> stage_in();
-  /// Queues the copies back, after the launch.
-  void stage_out() const;
+  /// A device binds only buffers that start on its alignment, so this gives other slices a
+  /// stand-in.
+  std::span<const backend::Binding> bindings();
 
  private:
   struct Slot {
     const AnyBuffer* buffer = nullptr;
-    AnyBuffer aligned_copy;
+    AnyBuffer stand_in;
     std::vector<std::byte> bytes;
   };
 
@@ -46,7 +44,8 @@ class BoundArguments {
   const Signature& signature_;
   std::vector<backend::Binding> bindings_;  // by resource
   std::vector<Slot> slots_;                 // by resource
-  std::vector<bool> given_;                 // by parameter
+  std::vector<const AnyBuffer*> pointed_at_;
+  std::vector<bool> given_;  // by parameter
 };
 
 }  // namespace wavegrid::detail

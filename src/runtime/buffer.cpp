@@ -42,6 +42,12 @@ backend::Range Access::range(const AnyBuffer& buffer) {
   return {state(buffer).memory.get(), buffer.offset_, buffer.bytes_};
 }
 
+Buffer<std::byte> Access::with_bytes_before(AnyBuffer slice, std::size_t bytes) {
+  slice.offset_ -= bytes;
+  slice.bytes_ += bytes;
+  return Buffer<std::byte>(slice);
+}
+
 Device AnyBuffer::device() const {
   return Access::make<Device>(Access::state(*this).device);
 }

@@ -39,6 +39,16 @@ std::size_t Image::size_bytes() const {
   return size().volume() * info_of(format()).texel_bytes();
 }
 
+void Image::check_element(ElementType type) const {
+  const FormatInfo info = info_of(format());
+  // C++20 has no half, so its bits come as uint16.
+  const ScalarType channel = info.stored == ScalarType::float16 ? ScalarType::uint16 : info.stored;
+  if (!type.scalar || type.scalar == channel) return;
+  if (info.channels > 1 && type.size == info.texel_bytes() && !is_float(*type.scalar)) return;
+  fail("the channels of an {} image are {}, and {} was given", info.name, name_of(channel),
+       name_of(*type.scalar));
+}
+
 void Image::upload_bytes(std::span<const std::byte> source) const {
   check_size(source.size(), *this);
   state_->texels->upload(source);

@@ -15,6 +15,12 @@ Extent any_grid() {
   return {2, 2, 2};
 }
 
+/// The axes along which a default group should extend.
+Extent spread_of(const Grid& grid) {
+  if (grid.unit == Grid::Unit::threads) return grid.count;
+  return {2, grid.rank >= 2 ? 2 : 1, grid.rank >= 3 ? 2 : 1};
+}
+
 PipelineInfo describe(const detail::Variant& variant) {
   return {variant.group_size(), variant.width, variant.program->full_waves(),
           variant.compiled.signature};
@@ -30,13 +36,12 @@ detail::KernelState& Access::state(const Kernel& kernel) {
 void Kernel::operator()(Grid grid, const Arguments& arguments, const LaunchOptions& options) const {
   detail::KernelState& kernel = Access::state(*this);
   with_context(kernel.name(), [&] {
-    const detail::Variant& variant = kernel.variant(grid.count, options);
+    const detail::Variant& variant = kernel.variant(spread_of(grid), options);
     detail::BoundArguments bound(kernel.context(), variant.compiled.signature, arguments,
                                  options.zero_rest);
     if (grid.empty()) return;
     const geometry::Tiling tiling = geometry::tile(grid, variant.group_size());
-    variant.program->launch(tiling, bound.stage_in());
-    bound.stage_out();
+    variant.program->launch(tiling, bound.bindings());
   });
 }
 
@@ -54,15 +59,14 @@ void Kernel::operator()(const IndirectGroups& grid, const Arguments& arguments,
     const detail::Variant& variant = kernel.variant(any_grid(), options);
     detail::BoundArguments bound(kernel.context(), variant.compiled.signature, arguments,
                                  options.zero_rest);
-    variant.program->launch_indirect(counts, bound.stage_in());
-    bound.stage_out();
+    variant.program->launch_indirect(counts, bound.bindings());
   });
 }
 
 PipelineInfo Kernel::pipeline(Grid grid, const LaunchOptions& options) const {
   detail::KernelState& kernel = Access::state(*this);
   return with_context(kernel.name(), [&] {
-    const detail::Variant& variant = kernel.variant(grid.count, options);
+    const detail::Variant& variant = kernel.variant(spread_of(grid), options);
     if (!grid.empty()) variant.program->prepare(geometry::tile(grid, variant.group_size()));
     return describe(variant);
   });

@@ -64,6 +64,7 @@ struct Access {
   static Allocation& state(const AnyBuffer& buffer);
 
   static backend::Range range(const AnyBuffer& buffer);
+  static Buffer<std::byte> with_bytes_before(AnyBuffer slice, std::size_t bytes);
 };
 
 }  // namespace wavegrid::detail

@@ -13,34 +13,35 @@ bool holds(const Layout& layout, ScalarType scalar) {
 }
 
 /// Why the element type does not suit, or nothing.
-std::string element_misfit(const ElementType& given, const BufferType& view) {
+std::string element_misfit(const AnyBuffer& buffer, const BufferType& view) {
+  const ElementType& given = buffer.element_type();
   const Layout& element = view.element;
   const bool has_header = view.header.size != 0;
   if (given.raw || view.raw) return {};
   if (!given.scalar) {
-    // A struct may stand for a whole block, header and all.
-    if (given.size == element.size || has_header) return {};
+    // One struct may stand for a whole block, header and all.
+    if (given.size == element.size || (has_header && buffer.size() == 1)) return {};
     return text(
-        "the buffer's elements take {} bytes, and the kernel's ({}) take {}; give the struct "
-        "the same members and padding (`wavegrid info` shows the offsets)",
+        "the buffer's elements take {} bytes, and the kernel's ({}) take {}; give the struct the "
+        "same members and padding (`wavegrid info` shows the offsets)",
         given.size, element.name, element.size);
   }
   if (element.dense_scalar() == given.scalar) return {};
   if (has_header && (holds(view.header, *given.scalar) || holds(element, *given.scalar))) return {};
   if (element.is_struct() || holds(element, *given.scalar)) {
     return text(
-        "the buffer holds {}, and the kernel's elements are {} with a stride of {} bytes; use "
-        "a struct of that size, or pass buffer.as<std::byte>()",
+        "the buffer holds {}, and the kernel's elements are {} with a stride of {} bytes; use a "
+        "struct of that size, or pass buffer.as<std::byte>()",
         name_of(*given.scalar), element.name, element.size);
   }
   return text(
-      "the buffer holds {}, and the kernel declares {}; convert the data, or keep its bits "
-      "with buffer.as<T>()",
+      "the buffer holds {}, and the kernel declares {}; convert the data, or keep its bits with "
+      "buffer.as<T>()",
       name_of(*given.scalar), element.name);
 }
 
 std::string misfit(const AnyBuffer& buffer, const BufferType& view) {
-  if (std::string why = element_misfit(buffer.element_type(), view); !why.empty()) return why;
+  if (std::string why = element_misfit(buffer, view); !why.empty()) return why;
   if (view.raw) return {};
   const std::uint64_t bytes = buffer.size_bytes();
   const std::uint64_t least =

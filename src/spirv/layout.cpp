@@ -5,6 +5,7 @@
 
 #include "support/arithmetic.hpp"
 #include "support/fail.hpp"
+#include "support/strings.hpp"
 
 namespace wavegrid::spirv {
 namespace {
@@ -52,9 +53,27 @@ std::string struct_name(const Index& index, Id type) {
 Layouts::Layouts(const Index& index, const Constants& constants)
     : index_(index), constants_(constants) {
   for (const Instruction& global : index.module().globals) {
+    if (global.op == OpTypeStruct) check_room_for_arrays(global);
     if (global.op == OpTypeForwardPointer) natural_[global.id(0)] = {8, 8};
     if (global.type == Id::none && global.result != Id::none)
       natural_[global.result] = measure(global);
+  }
+}
+
+/// A compiler lays a block out for its constants' defaults, and the offsets stay when those change.
+void Layouts::check_room_for_arrays(const Instruction& block) const {
+  for (std::uint32_t member = 0; member + 1 < block.operands.size(); ++member) {
+    const Instruction& array = index_[block.id(member)];
+    const auto start = index_.decoration(block.result, Decoration::Offset, member);
+    const auto next = index_.decoration(block.result, Decoration::Offset, member + 1);
+    if (array.op != OpTypeArray || !start || !next || *next <= *start) continue;
+    const std::uint64_t stride =
+        index_.decoration(array.result, Decoration::ArrayStride).value_or(0);
+    if (*start + stride * (length_of(array) - 1) < *next) continue;
+    fail(
+        "a constant makes the array {} {} long, and it would run into the member after it; put it "
+        "last, or size it with a macro",
+        quote(index_.name(block.result, member)), length_of(array));
   }
 }
 

@@ -20,7 +20,7 @@ std::string struct_name(const Index& index, Id type);
 
 class Layouts {
  public:
-  /// Throws if a constant has made an array empty, or its length negative.
+  /// Throws if a constant has made an array empty, or too long for its place.
   Layouts(const Index& index, const Constants& constants);
 
   /// The fields of one member of a block, at their offsets in the block.
@@ -40,6 +40,7 @@ class Layouts {
   struct Place;
 
   Natural measure(const Instruction& type) const;
+  void check_room_for_arrays(const Instruction& block) const;
   std::uint32_t length_of(const Instruction& array) const;
   Place enter_member(Place place, const Instruction& parent, std::uint32_t member) const;
   void flatten(const Instruction& type, Place place, std::vector<Field>& fields) const;

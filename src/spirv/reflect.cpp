@@ -309,6 +309,17 @@ std::vector<Constant> specialization_constants(const Module& module) {
   return constants;
 }
 
+bool has_shared_binding(const Module& module) {
+  const Index index(module);
+  std::set<std::pair<std::optional<std::uint32_t>, std::uint32_t>> taken;
+  return std::ranges::any_of(module.globals, [&](const Instruction& global) {
+    const auto binding = index.decoration(global.result, Decoration::Binding);
+    return binding &&
+           !taken.emplace(index.decoration(global.result, Decoration::DescriptorSet), *binding)
+                .second;
+  });
+}
+
 DeclaredGroupSize declared_group_size(const Module& module) {
   const Index index(module);
   DeclaredGroupSize declared;
@@ -327,13 +338,16 @@ DeclaredGroupSize declared_group_size(const Module& module) {
   }
   if (sizes.size() != 3) fail("the entry point does not say how large its groups are");
   const Constants constants(index);
+  bool is_computed = false;
   for (std::size_t axis = 0; axis < 3; ++axis) {
     declared.size[axis] = sizes[axis].word;
     if (!sizes[axis].is_id) continue;
     const Id id{sizes[axis].word};
     declared.size[axis] = detail::axis(constants.get(id, "the group size"));
     declared.spec_ids.at(axis) = index.decoration(constants.origin(id), Decoration::SpecId);
+    is_computed |= index[constants.origin(id)].op == OpSpecConstantOp;
   }
+  if (is_computed) declared.spec_ids = {};
   return declared;
 }
 

@@ -20,9 +20,13 @@ Signature reflect(const Module& module);
 
 std::vector<Constant> specialization_constants(const Module& module);
 
+/// Whether two variables have the same set and binding.
+bool has_shared_binding(const Module& module);
+
 struct DeclaredGroupSize {
   Extent size;
-  std::array<std::optional<std::uint32_t>, 3> spec_ids;  ///< Of the constants that are an axis.
+  /// Of the constants that are an axis. None if any axis is computed from a constant.
+  std::array<std::optional<std::uint32_t>, 3> spec_ids;
 };
 
 DeclaredGroupSize declared_group_size(const Module& module);

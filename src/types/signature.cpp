@@ -88,6 +88,9 @@ const Parameter* Signature::find(std::string_view name) const {
   if (!rivals.empty()) fail("{} is ambiguous; write one of: {}", quote(name), join(rivals));
   if (!members.empty()) fail("{} is a struct; give its members: {}", quote(name), join(members));
   if (std::ranges::find(dropped, name) != dropped.end()) return nullptr;
+  if (std::ranges::count(constants, name, &Constant::name) != 0) {
+    fail("{} is a constant, not a parameter; set it with --spec (in C++, .constants)", quote(name));
+  }
   if (all.empty()) fail("there is no parameter {}: the kernel takes none", quote(name));
   fail("there is no parameter {}. {}The kernel takes: {}", quote(name), suggest(name, all),
        join(all));

@@ -57,6 +57,18 @@ class Commands(CommandTest):
         self.assertEqual(self.printed(f"{run} to=@zeros:2 --print to"), ["1.5", "2"])
         self.refused(f"{run} to=zeros:2", "to=@zeros:2")
 
+    def test_a_raw_buffer_takes_the_type_that_its_numbers_suggest(self):
+        self.write(
+            "raw.hlsl",
+            "RWByteAddressBuffer v;"
+            "[numthreads(1, 1, 1)] void main() { v.Store(0, asuint(2 * asfloat(v.Load(0)))); }",
+        )
+        self.write("v.txt", "1.0\n-3\n")
+        for value in "1.0,-3", "v.txt":
+            self.assertEqual(
+                self.printed(f"run raw.hlsl --groups 1 v={value} --print v"), ["2", "-3"]
+            )
+
     def test_a_block_with_members_before_its_array(self):
         self.write(
             "list.comp",

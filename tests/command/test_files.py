@@ -83,6 +83,28 @@ class Png(CommandTest):
             self.printed(f"{self.keeper('uint')} data=b.png --print data"), ["0", "51", "255"]
         )
 
+    def test_a_grey_palette_is_grey_and_clipping_is_noted(self):
+        self.write(
+            "a.png", png(2, [[1, 0]], 3, chunks=[(b"PLTE", bytes([7, 7, 7, 200, 200, 200]))])
+        )
+        self.assertEqual(
+            self.printed(f"{self.keeper('uint')} data=a.png --print data"), ["200", "7"]
+        )
+        self.assertIn(
+            "clipped", self.call(f"{self.keeper('float')} data=iota:3x2 --save data=b.png").stderr
+        )
+
+    def test_an_image_of_three_channels_has_no_alpha(self):
+        self.write(
+            "rgb.slang",
+            "RWTexture2D<float3> c;"
+            "[numthreads(1, 1, 1)] void main() { c[uint2(0)] = float3(1, 0, 1); }",
+        )
+        self.call("run rgb.slang --threads 1 c=zeros:1x1 --save c=c.png")
+        self.assertEqual(
+            self.printed(f"{self.keeper('uint')} data=c.png --print data"), ["255", "0", "255"]
+        )
+
     def test_images(self):
         self.write(
             "invert.comp",

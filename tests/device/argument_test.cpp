@@ -139,6 +139,31 @@ TEST(Arguments, GlslNamesAliasesAndWholeBlocks) {
   EXPECT_REFUSED(kernel(Groups{1}, {{"pc", 1}}), "give its members");
 }
 
+TEST(Arguments, ArraysOfStructsNestedArraysAndEnums) {
+  const Kernel kernel = slang(R"(
+    struct Pair { float a, b; };
+    RWStructuredBuffer<float> result;
+    [numthreads(1, 1, 1)] void main(uniform Pair pairs[2], uniform Pair one, uniform float2x2 m, uniform uint mode) {
+      result[0] = pairs[1].a + one.b + m[1][0] + mode;
+    })");
+  struct Pair {
+    float a, b;
+  };
+  struct Wide {
+    double a, b;
+  };
+  enum class Mode { second = 4000 };
+  const auto result = device().allocate<float>(1);
+  kernel(Groups{1}, {{"result", result},
+                     {"pairs", std::array{Pair{9, 9}, Pair{1, 9}}},
+                     {"one", Pair{9, 20}},
+                     {"m", std::array{std::array{9, 9}, std::array{300, 9}}},
+                     {"mode", Mode::second}});
+  EXPECT_EQ(result.download(), Floats{4321});
+  EXPECT_REFUSED(kernel(Groups{1}, {{"one", Wide{}}}), "16 bytes", "8");
+  EXPECT_REFUSED(kernel(Groups{1}, {{"mode", Pair{}}}), "8 bytes", "4");
+}
+
 TEST(Arguments, PointersTakeBuffers) {
   LOAD_OR_EXPECT_MISSING(kernel, "bufferDeviceAddress", slang(R"(
     [numthreads(2, 1, 1)] void main(uint i : SV_DispatchThreadID, uniform uint* from, uniform uint* to) { to[i] = from[i] + 1; })"));
@@ -169,6 +194,7 @@ TEST(Arguments, StorageImagesOfTwoAndThreeDimensions) {
   EXPECT_REFUSED(kernel(Groups{1}, {{"flat", volume}}), "3D", "2D");
   EXPECT_REFUSED(kernel(Groups{1}, {{"flat", device().allocate_image_2d(Format::r32f, {1, 1})}}),
                  "r32f", "rgba8");
+  EXPECT_REFUSED(volume.download<float>(), "uint32", "float32");
   EXPECT_REFUSED(flat.upload(Words(3)), "60 bytes");
   EXPECT_REFUSED(device().allocate_image_2d(Format::r32f, {1 << 20, 1}), "texels along an axis");
 }

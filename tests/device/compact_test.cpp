@@ -114,6 +114,25 @@ TEST(Compact, StructsAndSlices) {
               where(values, [&](std::size_t i) { return i > 0 && flags[i] != 0; }));
 }
 
+TEST(Compact, SlicesAreUsedWhereTheyLie) {
+  const Words values = random_words(30000, 3);
+  const auto input = device().upload(values).slice(3, 29990);
+  const auto flags =
+      device().upload(std::vector<std::uint8_t>(values.begin(), values.end())).slice(3, 29990);
+  Words expected =
+      where(values, [&](std::size_t i) { return i >= 3 && i < 29993 && values[i] != 0; });
+  expected.insert(expected.begin(), 0);
+  expected.resize(values.size());
+  const auto count = zeros(1);
+  for (const Selector& selector : {Selector(not_equal(0)), Selector(flags)}) {
+    const auto output = zeros(values.size());
+    const std::uint64_t before = device().statistics().bytes_allocated;
+    compact_into(input, selector, output.slice(1, 29990), count);
+    EXPECT_LT(device().statistics().bytes_allocated - before, input.size_bytes() / 50);
+    EXPECT_TRUE(output.download() == expected);
+  }
+}
+
 TEST(Compact, AShortOutputTakesWhatFits) {
   const auto input = device().upload(iota(9000));
   const auto output = zeros(128);

@@ -47,6 +47,21 @@ TEST(Histogram, AroundEveryTileEdge) {
   }
 }
 
+TEST(Histogram, SlicesAreUsedWhereTheyLie) {
+  const auto keys = device().upload(iota(40000));
+  const auto counts = zeros(keys.size());
+  const std::uint64_t before = device().statistics().bytes_allocated;
+  for (const std::size_t first : {1, 2, 3, 5}) {
+    for (const std::size_t size : {1, 2, 7, 39000}) {
+      Words expected(keys.size());
+      std::ranges::fill(std::span(expected).subspan(first, size), 1);
+      histogram_into(keys.slice(first, size), counts);
+      EXPECT_TRUE(counts.download() == expected) << size << " from " << first;
+    }
+  }
+  EXPECT_EQ(device().statistics().bytes_allocated, before);
+}
+
 TEST(Histogram, IgnoresNegativeKeysAndOverwritesTheCounts) {
   const auto counts = device().upload(Words{9, 9, 9});
   histogram_into(device().upload<std::int32_t>({7, -1, 2, 0, 2, 3}).slice(1, 5), counts);

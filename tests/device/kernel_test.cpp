@@ -123,6 +123,49 @@ TEST(Kernels, AnOpenGroupSizeSuitsTheGridOrTheCaller) {
   }
 }
 
+TEST(Kernels, AnOpenGroupSizeDoesNotChangeWithTheGroupCounts) {
+  const std::string body =
+      "RWStructuredBuffer<uint> result; void touch() { InterlockedAdd(result[0], 1); }";
+  const Kernel kernel = slang("extern static const uint x, y;" + body +
+                              "[numthreads(x, y, 1)] void main() { touch(); }");
+  for (const Groups grid : {Groups{4, 1}, Groups{1, 4}, Groups{4, 4}}) {
+    EXPECT_EQ(kernel.pipeline(grid).group_size, kernel.pipeline().group_size);
+  }
+  EXPECT_EQ(kernel.pipeline(Groups{4}).group_size, Extent(limits().default_group_threads));
+
+  const Kernel computed = slang("extern static const uint n = 3;" + body +
+                                "[numthreads(n, n * 2, 1)] void main() { touch(); }");
+  EXPECT_FALSE(computed.group_size_is_open());
+  EXPECT_EQ(result_of(computed, 1), Words{18});
+}
+
+TEST(Kernels, HlslRegistersOfDifferentKindsDoNotClash) {
+  const auto result = zeros(1);
+  device().load(Source::hlsl(R"(
+    StructuredBuffer<uint> source : register(t0);
+    RWStructuredBuffer<uint> result : register(u0);
+    cbuffer Settings : register(b0) { uint step; };
+    [numthreads(1, 1, 1)] void main() { result[0] = source[0] + step; })"))(
+      Groups{1}, {{"source", device().upload(Words{5})}, {"result", result}, {"step", 2}});
+  EXPECT_EQ(result.download(), Words{7});
+}
+
+TEST(Kernels, ConstantsAndParametersAreNotTakenForEachOther) {
+  const std::string code =
+      "[vk::constant_id(0)] const uint radius = 1; [vk::constant_id(1)] const uint idle = 1; "
+      "uniform uint step;"
+      "RWStructuredBuffer<uint> result; [numthreads(1, 1, 1)] void main() { result[0] = radius + "
+      "step; }";
+  EXPECT_REFUSED(slang(code, {.constants = {{"idle", 2}}})(Groups{1}, {{"radius", 5}}),
+                 "`radius` is a constant");
+  EXPECT_REFUSED(slang(code, {.constants = {{"step", 2}}}), "`step` is a parameter");
+  EXPECT_REFUSED(glsl("layout(constant_id = 0) const int n = 2; layout(binding = 0) buffer B { "
+                      "uint list[n]; uint after; };"
+                      "void main() { after = list[0]; }",
+                      {.constants = {{"n", 3}}}),
+                 "`list`", "member after it");
+}
+
 TEST(Kernels, ADefaultGroupShrinksUntilItsSharedMemoryFits) {
   const Kernel kernel =
       glsl(R"(

@@ -108,6 +108,19 @@ TEST(Queue, SeveralThreadsShareADeviceAndAKernel) {
   }
 }
 
+TEST(Queue, ALaunchOnAMisalignedSliceIsOneStep) {
+  const Kernel kernel =
+      slang("RWStructuredBuffer<uint> total; [numthreads(1, 1, 1)] void main() { total[0] += 1; }");
+  const auto total = zeros(2).slice(1, 1);
+  const auto work = [&] {
+    for (int i = 0; i < 500; ++i) kernel(Groups{1}, {{"total", total}});
+  };
+  std::jthread other(work);
+  work();
+  other.join();
+  EXPECT_EQ(total.download(), Words{1000});
+}
+
 TEST(Queue, ObjectsMayGoInAnyOrder) {
   std::array order{0, 1, 2, 3};
   do {  // NOLINT(cppcoreguidelines-avoid-do-while)

@@ -50,6 +50,11 @@ TEST(Text, SaysWhyAFileIsAmbiguousOrWrong) {
   EXPECT_REFUSED(read("1O\n2\n"), "line 1", "`1O`");
   EXPECT_REFUSED(read("1\n2\ntotal\n"), "line 3");
   EXPECT_REFUSED(read(",value\n0,5\n1,6\n"), "index");
+  EXPECT_REFUSED(read("1\n#N/A\n3\n"), "line 2", "#N/A");
+  EXPECT_REFUSED(read("#DIV/0!,5\n3,4\n"), "line 1", "#DIV/0!");
+  EXPECT_REFUSED(read("1\n\"\"\n3\n"), "line 2", "empty");
+  EXPECT_REFUSED(read("1,NA,NA\n2,3,4\n"), "line 1", "`NA`");
+  EXPECT_REFUSED(read("value\n1,234\n5,678\n", Layout::of(ScalarType::int32)), "ambiguous");
   EXPECT_REFUSED(read("only words\n"), "no row of numbers");
   EXPECT_REFUSED(read("\n\n"), "no numbers");
   EXPECT_REFUSED(read("1\n300\n", Layout::of(ScalarType::uint8)), "line 2",
@@ -60,6 +65,8 @@ TEST(Text, MatchesColumnsToFieldsByName) {
   const std::string expected = "at=1,2 id=7|at=3,4 id=8|";
   EXPECT_EQ(read("id,at.x,at.y\n7,1,2\n8,3,4\n", particle()), expected);
   EXPECT_EQ(read("name;AT_X;at[1];Id\nfirst;1;2;7\nsecond one;3;4;8\n", particle()), expected);
+  EXPECT_EQ(read("# id at.x at.y\n# saved on Monday\n7,1,2 # first\n8,3,4\n", particle()),
+            expected);
   EXPECT_EQ(read("1 2 7\n3 4 8\n", particle()), expected);
   EXPECT_REFUSED(read("id,at.x,speed\n7,1,2\n", particle()), "at[1]", "speed");
   EXPECT_REFUSED(read("1,2\n3,4\n5,6\n", particle()), "3");

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdio>
+#include <cstdlib>
 #include <map>
 #include <mutex>
 #include <string_view>
@@ -125,7 +126,16 @@ bool has_gpu(const Instance& instance) {
   });
 }
 
+/// Mesa 26 keeps lavapipe's image code on disk under a key that leaves the vector width out, so
+/// after a run at 8 lanes, one at 16 reads and writes only half of its texels.
+void keep_widths_out_of_mesas_cache() {
+  if (environment("LP_NATIVE_VECTOR_WIDTH") && !environment("MESA_SHADER_CACHE_DISABLE")) {
+    setenv("MESA_SHADER_CACHE_DISABLE", "true", 1);
+  }
+}
+
 Instance create_best(std::uint32_t minor) {
+  keep_widths_out_of_mesas_cache();
   const std::string bundled_loader = bundled_file(loader_name).value_or(loader_name).string();
   SharedLibrary loader(loader_name);
   if (!loader) loader = SharedLibrary(bundled_loader);

@@ -111,13 +111,13 @@ void fill(Context& context, backend::Range target, std::uint32_t word) {
                                  target.size, word);
 }
 
-void copy(Context& context, backend::Range source, backend::Range target) {
-  auto recording = context.queue.record();
+void copy(const Gpu& gpu, Queue::Recording& recording, backend::Range source,
+          backend::Range target) {
   recording.use(VK_PIPELINE_STAGE_TRANSFER_BIT,
                 std::array{Memory::use_of(source, false), Memory::use_of(target, true)});
   const VkBufferCopy region{source.offset, target.offset, source.size};
-  context.gpu.vk.vkCmdCopyBuffer(recording.commands(), Memory::handle_of(source),
-                                 Memory::handle_of(target), 1, &region);
+  gpu.vk.vkCmdCopyBuffer(recording.commands(), Memory::handle_of(source), Memory::handle_of(target),
+                         1, &region);
 }
 
 }  // namespace wavegrid::vulkan

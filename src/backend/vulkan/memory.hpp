@@ -36,6 +36,7 @@ class Memory final : public backend::Memory {
 void upload(Context& context, backend::Range target, const std::byte* source);
 void download(Context& context, backend::Range source, std::byte* target);
 void fill(Context& context, backend::Range target, std::uint32_t word);
-void copy(Context& context, backend::Range source, backend::Range target);
+void copy(const Gpu& gpu, Queue::Recording& recording, backend::Range source,
+          backend::Range target);
 
 }  // namespace wavegrid::vulkan

@@ -93,6 +93,7 @@ class Program final : public backend::Program {
     }
     const std::vector<Use> uses = uses_of(bindings);
     auto recording = context_->queue.record();
+    copy_in(recording, bindings);
     for (const auto& [form, region] : dispatches) {
       // To Vulkan's validation, two dispatches that write one buffer are a hazard even where they
       // are parts of one grid, so regions get barriers as separate launches would.
@@ -102,6 +103,7 @@ class Program final : public backend::Program {
       context_->gpu.vk.vkCmdDispatch(recording.commands(), region.count.x, region.count.y,
                                      region.count.z);
     }
+    copy_out(recording, bindings);
   }
 
   void launch_indirect(backend::Range counts, Bindings bindings) override {
@@ -109,10 +111,12 @@ class Program final : public backend::Program {
     std::vector<Use> uses = uses_of(bindings);
     uses.push_back(Memory::use_of(counts, false));
     auto recording = context_->queue.record();
+    copy_in(recording, bindings);
     recording.use(VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT | VK_PIPELINE_STAGE_DRAW_INDIRECT_BIT, uses);
     bind(recording, plain, bindings, {});
     context_->gpu.vk.vkCmdDispatchIndirect(recording.commands(), Memory::handle_of(counts),
                                            counts.offset);
+    copy_out(recording, bindings);
   }
 
  private:
@@ -176,6 +180,24 @@ class Program final : public backend::Program {
 
   const backend::Binding& binding_of(const Resource* resource, Bindings bindings) const {
     return bindings[static_cast<std::size_t>(resource - signature_.resources.data())];
+  }
+
+  static backend::Range stand_in(const backend::Binding& binding) {
+    return {binding.range.memory, binding.range.offset, binding.original.size};
+  }
+
+  void copy_in(Queue::Recording& recording, Bindings bindings) const {
+    for (const backend::Binding& binding : bindings) {
+      if (binding.original.memory != nullptr)
+        copy(context_->gpu, recording, binding.original, stand_in(binding));
+    }
+  }
+
+  void copy_out(Queue::Recording& recording, Bindings bindings) const {
+    for (std::size_t i = 0; i < bindings.size(); ++i) {
+      if (bindings[i].original.memory == nullptr || !signature_.resources[i].written) continue;
+      copy(context_->gpu, recording, stand_in(bindings[i]), bindings[i].original);
+    }
   }
 
   std::vector<Use> uses_of(Bindings bindings) const {

@@ -49,7 +49,8 @@ class Device final : public backend::Device {
     vulkan::fill(*context_, target, word);
   }
   void copy(backend::Range source, backend::Range target) override {
-    vulkan::copy(*context_, source, target);
+    auto recording = context_->queue.record();
+    vulkan::copy(context_->gpu, recording, source, target);
   }
 
   void flush() override { context_->queue.flush(); }
