@@ -77,6 +77,12 @@ slang::IGlobalSession& global_session() {
     if (SLANG_FAILED(WAVEGRID_SLANG(slang_createGlobalSession2)(&description, &made))) {
       fail_device("the Slang compiler at {} does not start", library_path());
     }
+    // Slang finds its optimiser by its own run path, which a sanitizer's dlopen does not follow.
+    if (const auto bundled = bundled_file(WAVEGRID_SLANG_LIBRARY)) {
+      for (const auto tool : {SLANG_PASS_THROUGH_GLSLANG, SLANG_PASS_THROUGH_SPIRV_OPT}) {
+        made->setDownstreamCompilerPath(tool, bundled->parent_path().string().c_str());
+      }
+    }
     return made;
   }();
   return *session;

@@ -128,6 +128,8 @@ Cells Table::cells_of(std::string_view line) const {
 
 std::vector<Cells> Table::possible_headers() const {
   std::vector<Cells> headers{header_};
+  for (const Line& line : std::span(lines_).first(first_row_))
+    headers.push_back(cells_of(line.text));
   for (const std::string_view comment : opening_comments_) {
     for (const char separator : {separator_, ',', ' '})
       headers.push_back(cells_between(comment, separator));

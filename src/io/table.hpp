@@ -25,7 +25,8 @@ class Table {
   /// Whether cells are parted by blanks alone, as in a list that wraps from line to line.
   bool is_free_form() const { return separator_ == ' '; }
 
-  /// The header row, then the opening comments as rows, since numpy.savetxt writes names in one.
+  /// The header row, then all above the numbers: names may stand over a row of units, and
+  /// numpy.savetxt writes them in a comment.
   std::vector<Cells> possible_headers() const;
   /// Whether the rows are like "1,500" under one name, so that the comma may be part of a number.
   bool could_be_one_column(bool of_floats) const;

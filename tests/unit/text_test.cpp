@@ -67,6 +67,7 @@ TEST(Text, MatchesColumnsToFieldsByName) {
   EXPECT_EQ(read("name;AT_X;at[1];Id\nfirst;1;2;7\nsecond one;3;4;8\n", particle()), expected);
   EXPECT_EQ(read("# id at.x at.y\n# saved on Monday\n7,1,2 # first\n8,3,4\n", particle()),
             expected);
+  EXPECT_EQ(read("id,at.x,at.y\n-,m,m\n7,1,2\n8,3,4\n", particle()), expected);
   EXPECT_EQ(read("1 2 7\n3 4 8\n", particle()), expected);
   EXPECT_REFUSED(read("id,at.x,speed\n7,1,2\n", particle()), "at[1]", "speed");
   EXPECT_REFUSED(read("1,2\n3,4\n5,6\n", particle()), "3");

@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <cstdlib>
+#include <mutex>
 
 #include "support/fail.hpp"
 
@@ -16,6 +17,18 @@ bool is_exiting() {
 
 void watch_for_exit() {
   static_cast<void>(std::atexit([] { exiting = true; }));
+}
+
+Cleanup::~Cleanup() {
+  if (!is_exiting()) {
+    for (; !steps_.empty(); steps_.pop_back()) steps_.back()();
+    return;
+  }
+  // The steps hold the handles, so keeping them tells a leak checker that nothing was lost.
+  static auto& mutex = *new std::mutex;
+  static auto& skipped = *new std::vector<decltype(steps_)>;
+  const std::scoped_lock lock(mutex);
+  skipped.push_back(std::move(steps_));
 }
 
 #define WAVEGRID_FIND(name) name = reinterpret_cast<PFN_##name>(find(handle, #name));

@@ -131,9 +131,7 @@ class Cleanup {
     steps_.swap(other.steps_);
     return *this;
   }
-  ~Cleanup() {
-    for (; !steps_.empty() && !is_exiting(); steps_.pop_back()) steps_.back()();
-  }
+  ~Cleanup();
 
   void add(std::function<void()> step) { steps_.push_back(std::move(step)); }
 

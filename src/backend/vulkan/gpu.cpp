@@ -40,7 +40,7 @@ Gpu::Gpu(std::unique_ptr<const Adapter> opened) : adapter(std::move(opened)) {
   if (adapter->info.has("bufferDeviceAddress"))
     allocator.flags = VMA_ALLOCATOR_CREATE_BUFFER_DEVICE_ADDRESS_BIT;
   check(vmaCreateAllocator(&allocator, &allocator_), "opening the device");
-  cleanup_.add([this] { vmaDestroyAllocator(allocator_); });
+  cleanup_.add([made = allocator_] { vmaDestroyAllocator(made); });
 }
 
 RawBuffer Gpu::try_buffer(std::uint64_t bytes, MemoryUse use) const {
