@@ -20,6 +20,7 @@ std::string pack(const Json& json) {
   return bytes;
 }
 
+/// The number after "kernel" must go up whenever an entry's format or a front end's output changes.
 std::string key_for(const Request& request) {
   const Source& source = request.source;
   Json key{"kernel 1",

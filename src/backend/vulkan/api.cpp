@@ -25,8 +25,10 @@ Cleanup::~Cleanup() {
     return;
   }
   // The steps hold the handles, so keeping them tells a leak checker that nothing was lost.
+  // NOLINTBEGIN(bugprone-unhandled-exception-at-new)
   static auto& mutex = *new std::mutex;
   static auto& skipped = *new std::vector<decltype(steps_)>;
+  // NOLINTEND(bugprone-unhandled-exception-at-new)
   const std::scoped_lock lock(mutex);
   skipped.push_back(std::move(steps_));
 }
