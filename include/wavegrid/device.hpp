@@ -79,8 +79,12 @@ class WAVEGRID_API Device {
   }
 
   /// The image starts as zeros.
+  Image allocate_image_1d(Format format, Extent size) const;
   Image allocate_image_2d(Format format, Extent size) const;
   Image allocate_image_3d(Format format, Extent size) const;
+  /// For `Texture1DArray` and `image2DArray` and their like. The last axis counts the layers.
+  Image allocate_layered_image_1d(Format format, Extent size) const;
+  Image allocate_layered_image_2d(Format format, Extent size) const;
 
   Timer start_timer() const;
 

@@ -31,6 +31,13 @@ struct Limits {
   std::uint64_t max_buffer_bytes = 0;  ///< That one argument spans.
   std::uint64_t max_allocation_bytes = 0;
   std::uint64_t memory_bytes = 0;
+  // These start as what every Vulkan device offers.
+  std::uint32_t max_sampled_images = 16;  ///< That one kernel binds, with read-only texel buffers.
+  std::uint32_t max_samplers = 16;
+  std::uint32_t max_image_1d = 4096;
+  std::uint32_t max_image_layers = 256;
+  std::uint32_t max_buffer_texels = 65536;     ///< Of one texel buffer.
+  std::uint32_t texel_buffer_alignment = 256;  ///< As `buffer_alignment`, for texel buffers.
 };
 
 struct DeviceInfo {

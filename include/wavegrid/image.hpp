@@ -18,15 +18,17 @@ struct Access;
 struct ImageState;
 }  // namespace detail
 
-/// A 2D or 3D storage image. Copies share the texels. On the host, texels lie x fastest, with no
-/// padding.
+/// A 1D, 2D or 3D image with one mip level, which kernels may store to and sample. Copies share the
+/// texels. On the host, texels lie x fastest, with no padding.
 class WAVEGRID_API Image {
  public:
   Image() = default;
 
   Format format() const;
+  /// The layers of a layered image are the axis after its last dimension.
   Extent size() const;
   std::uint32_t dimensions() const;
+  bool layered() const;
   std::size_t size_bytes() const;
 
   void upload_bytes(std::span<const std::byte> source) const;

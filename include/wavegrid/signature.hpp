@@ -61,16 +61,28 @@ struct BufferType {
   bool raw = false;             ///< A ByteAddressBuffer: any element type will do.
 };
 
+/// How a kernel sees an image or a texel buffer.
 struct ImageType {
   std::uint32_t dimensions = 2;
   std::optional<Format> format;            ///< Nothing where the kernel takes any format.
   ScalarType texel = ScalarType::float32;  ///< What the kernel reads and writes.
   std::uint32_t channels = 4;              ///< That the source declares.
+  bool layered = false;
 };
 
-/// What a back end binds: one descriptor, or the push constants.
+/// What a back end binds: one descriptor, an array of them, or the push constants.
 struct Resource {
-  enum class Kind { buffer, image, uniforms, push_constants };
+  enum class Kind {
+    buffer,
+    image,  ///< A storage image.
+    uniforms,
+    push_constants,
+    sampled_image,
+    sampler,
+    image_sampler,  ///< A sampled image and its sampler, combined.
+    uniform_texel_buffer,
+    storage_texel_buffer,
+  };
 
   Kind kind = Kind::buffer;
   std::uint32_t set = 0;
@@ -80,9 +92,34 @@ struct Resource {
   std::vector<BufferType> views = {};  ///< Of a buffer: one for each alias of the binding.
   ImageType image = {};
   std::uint64_t size = 0;  ///< Of uniforms and push constants, in bytes.
+  /// Nothing for a single descriptor. For an array its length, or 0 if the launch decides that.
+  std::optional<std::uint32_t> count = {};
+
+  bool is_image() const {
+    return kind == Kind::image || kind == Kind::sampled_image || kind == Kind::image_sampler;
+  }
+  bool is_texel_buffer() const {
+    return kind == Kind::uniform_texel_buffer || kind == Kind::storage_texel_buffer;
+  }
 };
 
-/// What a caller names: a buffer, an image, or one member of the uniforms or push constants.
+/// An image and a sampler that the kernel uses together. For a combined one, both are the same.
+struct Sampling {
+  struct Part {
+    std::uint32_t resource = 0;                 ///< Index into Signature::resources.
+    std::optional<std::uint32_t> element = {};  ///< Of an array, where the index is a constant.
+
+    bool operator==(const Part&) const = default;
+  };
+
+  Part image;
+  Part sampler;
+  bool offsets_or_projects = false;
+
+  bool operator==(const Sampling&) const = default;
+};
+
+/// What a caller names: a resource, or one member of the uniforms or push constants.
 struct Parameter {
   std::vector<std::string> names;   ///< The full name first, then the others that reach it.
   std::uint32_t resource = 0;       ///< Index into Signature::resources.
@@ -111,6 +148,7 @@ struct WAVEGRID_API Signature {
   bool uses_barriers = false;
   bool uses_waves = false;
   bool uses_addresses = false;
+  std::vector<Sampling> samplings = {};
 
   /// The parameter that `name` reaches, or null if it names a dropped one. Throws if the name is
   /// unknown or ambiguous.

@@ -7,5 +7,6 @@
 #include <wavegrid/grid.hpp>
 #include <wavegrid/image.hpp>
 #include <wavegrid/kernel.hpp>
+#include <wavegrid/sampler.hpp>
 #include <wavegrid/source.hpp>
 #include <wavegrid/timer.hpp>

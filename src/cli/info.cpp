@@ -15,6 +15,11 @@ const char* kind_name(const Resource& resource) {
     case Resource::Kind::buffer: return "buffer";
     case Resource::Kind::image: return "image";
     case Resource::Kind::uniforms: return "uniform";
+    case Resource::Kind::sampled_image: return "sampled image";
+    case Resource::Kind::sampler: return "sampler";
+    case Resource::Kind::image_sampler: return "image and sampler";
+    case Resource::Kind::uniform_texel_buffer: return "uniform texel buffer";
+    case Resource::Kind::storage_texel_buffer: return "storage texel buffer";
     case Resource::Kind::push_constants: break;
   }
   return "push constant";

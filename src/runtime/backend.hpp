@@ -9,6 +9,7 @@
 
 #include <wavegrid/device_info.hpp>
 #include <wavegrid/format.hpp>
+#include <wavegrid/sampler.hpp>
 #include <wavegrid/signature.hpp>
 
 #include "geometry/tiling.hpp"
@@ -42,14 +43,27 @@ struct Range {
   std::uint64_t size = 0;
 };
 
-/// What a launch gives for one Resource: the member that suits its kind.
+/// What a launch gives for one Resource: the members that suit its kind.
 struct Binding {
-  Range range;
+  Range range;  ///< Of a buffer or a texel buffer. Only a buffer's can be empty.
   /// If set, `range` stands in for this. It is copied in before the launch, and back afterwards if
   /// the kernel writes it, with no other work between.
   Range original;
   Texels* image = nullptr;
   std::span<const std::byte> bytes;
+  Sampler sampler;
+  Format format = Format::r32f;  ///< Of a texel buffer, whose range is a whole number of texels.
+  /// Of an array of descriptors: at least one, each with its own `original`. The rest is unset.
+  std::span<const Binding> elements;
+};
+
+/// What a device can do with a format. The runtime never asks for integers to be filtered.
+struct FormatSupport {
+  bool storage_image = true;
+  bool sampled_image = true;
+  bool linear_filter = true;
+  bool uniform_texel_buffer = true;
+  bool storage_texel_buffer = true;
 };
 
 /// A kernel at one group size and width. Bindings are in the order of the signature's resources.
@@ -80,11 +94,13 @@ class Device : public Object {
  public:
   virtual const DeviceInfo& info() const = 0;
   virtual Statistics statistics() const = 0;
+  virtual FormatSupport support_for(Format /*format*/) const { return {}; }
 
   /// `bytes` is a multiple of 4, and not 0.
   virtual std::unique_ptr<Memory> allocate(std::uint64_t bytes) = 0;
+  /// It starts as zeros. The layers are the axis of `size` after the last dimension.
   virtual std::unique_ptr<Texels> allocate_image(Format format, Extent size,
-                                                 std::uint32_t dimensions) = 0;
+                                                 std::uint32_t dimensions, bool layered) = 0;
   virtual std::unique_ptr<Program> build(const ProgramDescription& description) = 0;
   virtual std::unique_ptr<Timer> start_timer() = 0;
 

@@ -12,7 +12,9 @@ namespace wavegrid::detail {
 namespace {
 
 const char* kind_of(const Argument& argument) {
-  constexpr std::array kinds{"a number", "a list of numbers", "a struct", "a buffer", "an image"};
+  constexpr std::array kinds{
+      "a number",  "a list of numbers",       "a struct",       "a buffer", "an image",
+      "a sampler", "an image with a sampler", "a texel buffer", "an array"};
   return kinds.at(argument.value.index());
 }
 

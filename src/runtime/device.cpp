@@ -1,6 +1,7 @@
 #include <wavegrid/device.hpp>
 
 #include <algorithm>
+#include <array>
 
 #include "runtime/kernel_state.hpp"
 #include "runtime/state.hpp"
@@ -19,21 +20,39 @@ void check_allocation(std::uint64_t bytes, const std::string& what, const Limits
        bytes_text(limits.max_allocation_bytes));
 }
 
-Image allocate_image(const std::shared_ptr<detail::DeviceState>& device, Format format, Extent size,
-                     std::uint32_t dimensions) {
-  const Limits& limits = device->backend().info().limits;
-  const std::uint32_t longest = dimensions == 2 ? limits.max_image_2d : limits.max_image_3d;
-  if (dimensions == 2 && size.z != 1)
-    fail("a 2D image cannot be {}: its depth is 1", to_string(size));
-  if (size.volume() == 0 || std::max({size.x, size.y, size.z}) > longest) {
-    fail("a {}D image of {} was asked for, and the device takes 1 to {} texels along an axis",
-         dimensions, to_string(size), longest);
+void check_image_size(Extent size, std::uint32_t dimensions, bool layered, const Limits& limits) {
+  const std::string what = text("{}{}D image", layered ? "layered " : "", dimensions);
+  const std::uint32_t axes = dimensions + (layered ? 1 : 0);
+  if (axes < 3 && size.z != 1) fail("a {} cannot be {}: its depth is 1", what, to_string(size));
+  if (axes < 2 && size.y != 1) fail("a {} cannot be {}: its height is 1", what, to_string(size));
+  const std::uint32_t longest =
+      std::array{limits.max_image_1d, limits.max_image_2d, limits.max_image_3d}.at(dimensions - 1);
+  for (std::size_t axis = 0; axis < dimensions; ++axis) {
+    if (size[axis] != 0 && size[axis] <= longest) continue;
+    fail("a {} of {} was asked for, and the device takes 1 to {} texels along an axis", what,
+         to_string(size), longest);
   }
+  if (layered && (size[dimensions] == 0 || size[dimensions] > limits.max_image_layers)) {
+    fail("a {} with {} layers was asked for, and the device takes 1 to {}", what, size[dimensions],
+         limits.max_image_layers);
+  }
+}
+
+Image allocate_image(const std::shared_ptr<detail::DeviceState>& device, Format format, Extent size,
+                     std::uint32_t dimensions, bool layered) {
+  backend::Device& backend = device->backend();
+  const Limits& limits = backend.info().limits;
+  check_image_size(size, dimensions, layered, limits);
   check_allocation(saturating_multiply(size.volume(), info_of(format).texel_bytes()),
                    "an image of " + to_string(size), limits);
+  const backend::FormatSupport support = backend.support_for(format);
+  if (!support.storage_image && !support.sampled_image) {
+    fail("{} has no images of {}; every device has rgba8, rgba16f, rgba32f and r32f",
+         backend.info().name, info_of(format).name);
+  }
   return Access::make<Image>(std::make_shared<detail::ImageState>(
-      detail::ImageState{device, device->backend().allocate_image(format, size, dimensions), format,
-                         size, dimensions}));
+      detail::ImageState{device, backend.allocate_image(format, size, dimensions, layered), format,
+                         size, dimensions, layered}));
 }
 
 }  // namespace
@@ -86,14 +105,29 @@ AnyBuffer Device::allocate(ElementType type, std::size_t count, AllocateOptions 
   return Access::make_buffer(std::move(allocation), bytes, type);
 }
 
+Image Device::allocate_image_1d(Format format, Extent size) const {
+  Access::state(*this);
+  return allocate_image(state_, format, size, 1, false);
+}
+
 Image Device::allocate_image_2d(Format format, Extent size) const {
   Access::state(*this);
-  return allocate_image(state_, format, size, 2);
+  return allocate_image(state_, format, size, 2, false);
 }
 
 Image Device::allocate_image_3d(Format format, Extent size) const {
   Access::state(*this);
-  return allocate_image(state_, format, size, 3);
+  return allocate_image(state_, format, size, 3, false);
+}
+
+Image Device::allocate_layered_image_1d(Format format, Extent size) const {
+  Access::state(*this);
+  return allocate_image(state_, format, size, 1, true);
+}
+
+Image Device::allocate_layered_image_2d(Format format, Extent size) const {
+  Access::state(*this);
+  return allocate_image(state_, format, size, 2, true);
 }
 
 Timer Device::start_timer() const {

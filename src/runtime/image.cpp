@@ -35,6 +35,10 @@ std::uint32_t Image::dimensions() const {
   return Access::state(*this).dimensions;
 }
 
+bool Image::layered() const {
+  return Access::state(*this).layered;
+}
+
 std::size_t Image::size_bytes() const {
   return size().volume() * info_of(format()).texel_bytes();
 }

@@ -41,6 +41,7 @@ struct ImageState {
   Format format;
   Extent size;
   std::uint32_t dimensions;
+  bool layered;
 };
 
 struct TimerState {

@@ -4,6 +4,7 @@
 #include <array>
 #include <set>
 
+#include "backend/vulkan/formats.hpp"
 #include "support/arithmetic.hpp"
 #include "support/fail.hpp"
 #include "support/strings.hpp"
@@ -141,6 +142,13 @@ Limits limits_of(const Adapter& adapter, const Properties& more) {
       .max_allocation_bytes =
           std::min<std::uint64_t>(more.allocation.maxMemoryAllocationSize, largest_buffer),
       .memory_bytes = device_memory(adapter),
+      .max_sampled_images = from.maxPerStageDescriptorSampledImages,
+      .max_samplers = from.maxPerStageDescriptorSamplers,
+      .max_image_1d = from.maxImageDimension1D,
+      .max_image_layers = from.maxImageArrayLayers,
+      .max_buffer_texels = from.maxTexelBufferElements,
+      .texel_buffer_alignment =
+          static_cast<std::uint32_t>(std::max<VkDeviceSize>(from.minTexelBufferOffsetAlignment, 4)),
   };
 }
 
@@ -151,7 +159,8 @@ Adapter::Adapter(const Instance& owner, std::size_t index, const DeviceOptions& 
       handle(owner.devices.at(index)),
       properties(basic_properties(owner, handle)),
       minor(std::min(owner.minor, VK_API_VERSION_MINOR(properties.apiVersion))),
-      features(owner, handle, minor, options) {
+      features(owner, handle, minor, options),
+      formats(query_formats(owner, handle)) {
   const auto families = enumerate<VkQueueFamilyProperties>(
       instance.vk.vkGetPhysicalDeviceQueueFamilyProperties, handle);
   const auto family = std::ranges::find_if(families, [](const VkQueueFamilyProperties& candidate) {

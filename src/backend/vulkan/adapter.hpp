@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <string>
+#include <vector>
 
 #include <wavegrid/device.hpp>
 
@@ -21,6 +22,7 @@ struct Adapter {
   std::uint32_t minor;
   Features features;
   DeviceInfo info;
+  std::vector<VkFormatProperties> formats;  ///< Kept, since launches are checked against them.
 
   std::uint32_t queue_family = 0;
   std::uint32_t timestamp_bits = 0;

@@ -3,59 +3,47 @@
 #include <array>
 #include <cstring>
 
+#include "backend/vulkan/formats.hpp"
 #include "backend/vulkan/memory.hpp"
-#include "support/fail.hpp"
 
 namespace wavegrid::vulkan {
 namespace {
 
-// In the order of Format.
-// clang-format off
-constexpr std::array native_formats{
-    VK_FORMAT_R8_UNORM, VK_FORMAT_R8G8_UNORM, VK_FORMAT_R8G8B8A8_UNORM,
-    VK_FORMAT_R16_UNORM, VK_FORMAT_R16G16_UNORM, VK_FORMAT_R16G16B16A16_UNORM,
-    VK_FORMAT_R16_SFLOAT, VK_FORMAT_R16G16_SFLOAT, VK_FORMAT_R16G16B16A16_SFLOAT,
-    VK_FORMAT_R32_SFLOAT, VK_FORMAT_R32G32_SFLOAT, VK_FORMAT_R32G32B32A32_SFLOAT,
-    VK_FORMAT_R8_UINT, VK_FORMAT_R8G8_UINT, VK_FORMAT_R8G8B8A8_UINT,
-    VK_FORMAT_R16_UINT, VK_FORMAT_R16G16_UINT, VK_FORMAT_R16G16B16A16_UINT,
-    VK_FORMAT_R32_UINT, VK_FORMAT_R32G32_UINT, VK_FORMAT_R32G32B32A32_UINT,
-    VK_FORMAT_R8_SINT, VK_FORMAT_R8G8_SINT, VK_FORMAT_R8G8B8A8_SINT,
-    VK_FORMAT_R16_SINT, VK_FORMAT_R16G16_SINT, VK_FORMAT_R16G16B16A16_SINT,
-    VK_FORMAT_R32_SINT, VK_FORMAT_R32G32_SINT, VK_FORMAT_R32G32B32A32_SINT,
-};
-// clang-format on
+constexpr VkImageSubresourceRange all_texels{VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0,
+                                             VK_REMAINING_ARRAY_LAYERS};
 
-constexpr VkImageSubresourceRange all_texels{VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1};
+/// Nothing says what an image is for when it is made, so it gets every use that its format has.
+VkImageUsageFlags usage_for(const backend::FormatSupport& support) {
+  VkImageUsageFlags usage = VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT;
+  if (support.storage_image) usage |= VK_IMAGE_USAGE_STORAGE_BIT;
+  if (support.sampled_image) usage |= VK_IMAGE_USAGE_SAMPLED_BIT;
+  return usage;
+}
 
-VkFormat storage_format(const Adapter& adapter, Format format) {
-  const VkFormat native = native_formats.at(static_cast<std::size_t>(format));
-  VkFormatProperties properties{};
-  adapter.instance.vk.vkGetPhysicalDeviceFormatProperties(adapter.handle, native, &properties);
-  if ((properties.optimalTilingFeatures & VK_FORMAT_FEATURE_STORAGE_IMAGE_BIT) == 0) {
-    fail("{} has no storage images of {}; every device has rgba8, rgba16f, rgba32f and r32f",
-         adapter.info.name, info_of(format).name);
-  }
-  return native;
+VkImageViewType view_type(std::uint32_t dimensions, bool layered) {
+  if (dimensions == 1) return layered ? VK_IMAGE_VIEW_TYPE_1D_ARRAY : VK_IMAGE_VIEW_TYPE_1D;
+  if (dimensions == 2) return layered ? VK_IMAGE_VIEW_TYPE_2D_ARRAY : VK_IMAGE_VIEW_TYPE_2D;
+  return VK_IMAGE_VIEW_TYPE_3D;
 }
 
 }  // namespace
 
 Texels::Texels(std::shared_ptr<Context> context, Format format, Extent size,
-               std::uint32_t dimensions)
+               std::uint32_t dimensions, bool layered)
     : context_(std::move(context)),
       size_(size),
       bytes_(size.volume() * info_of(format).texel_bytes()) {
+  if (layered) layers_ = std::exchange(size_[dimensions], 1);
   const Gpu& gpu = context_->gpu;
+  constexpr std::array types{VK_IMAGE_TYPE_1D, VK_IMAGE_TYPE_2D, VK_IMAGE_TYPE_3D};
   const VkImageCreateInfo info{.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
-                               .imageType = dimensions == 2 ? VK_IMAGE_TYPE_2D : VK_IMAGE_TYPE_3D,
-                               .format = storage_format(*gpu.adapter, format),
-                               .extent = {size.x, size.y, size.z},
+                               .imageType = types.at(dimensions - 1),
+                               .format = native_format(format),
+                               .extent = {size_.x, size_.y, size_.z},
                                .mipLevels = 1,
-                               .arrayLayers = 1,
+                               .arrayLayers = layers_,
                                .samples = VK_SAMPLE_COUNT_1_BIT,
-                               .usage = VK_IMAGE_USAGE_STORAGE_BIT |
-                                        VK_IMAGE_USAGE_TRANSFER_SRC_BIT |
-                                        VK_IMAGE_USAGE_TRANSFER_DST_BIT};
+                               .usage = usage_for(support_for(*gpu.adapter, format))};
   allocate_with_retry(*context_, bytes_, [&] {
     image_ = gpu.try_image(info);
     return image_.handle != VK_NULL_HANDLE;
@@ -63,7 +51,7 @@ Texels::Texels(std::shared_ptr<Context> context, Format format, Extent size,
   view_ = gpu.create(gpu.vk.vkCreateImageView, gpu.vk.vkDestroyImageView,
                      {.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
                       .image = image_.handle,
-                      .viewType = dimensions == 2 ? VK_IMAGE_VIEW_TYPE_2D : VK_IMAGE_VIEW_TYPE_3D,
+                      .viewType = view_type(dimensions, layered),
                       .format = info.format,
                       .subresourceRange = all_texels},
                      image_.cleanup);
@@ -95,7 +83,7 @@ void Texels::clear() {
 }
 
 VkBufferImageCopy Texels::whole() const {
-  return {.imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
+  return {.imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, layers_},
           .imageExtent = {size_.x, size_.y, size_.z}};
 }
 

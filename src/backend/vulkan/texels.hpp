@@ -7,10 +7,11 @@
 
 namespace wavegrid::vulkan {
 
-/// A storage image, which stays in the general layout.
+/// An image, which stays in the general layout.
 class Texels final : public backend::Texels {
  public:
-  Texels(std::shared_ptr<Context> context, Format format, Extent size, std::uint32_t dimensions);
+  Texels(std::shared_ptr<Context> context, Format format, Extent size, std::uint32_t dimensions,
+         bool layered);
   ~Texels() override;
 
   void upload(std::span<const std::byte> source) override;
@@ -24,7 +25,8 @@ class Texels final : public backend::Texels {
   VkBufferImageCopy whole() const;
 
   std::shared_ptr<Context> context_;
-  Extent size_;
+  Extent size_;  // of one layer
+  std::uint32_t layers_ = 1;
   std::uint64_t bytes_;
   RawImage image_;
   VkImageView view_ = VK_NULL_HANDLE;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "backend/vulkan/formats.hpp"
 #include "backend/vulkan/memory.hpp"
 #include "backend/vulkan/program.hpp"
 #include "backend/vulkan/texels.hpp"
@@ -27,12 +28,16 @@ class Device final : public backend::Device {
     return statistics;
   }
 
+  backend::FormatSupport support_for(Format format) const override {
+    return vulkan::support_for(*context_->gpu.adapter, format);
+  }
+
   std::unique_ptr<backend::Memory> allocate(std::uint64_t bytes) override {
     return std::make_unique<Memory>(context_, bytes);
   }
   std::unique_ptr<backend::Texels> allocate_image(Format format, Extent size,
-                                                  std::uint32_t dimensions) override {
-    return std::make_unique<Texels>(context_, format, size, dimensions);
+                                                  std::uint32_t dimensions, bool layered) override {
+    return std::make_unique<Texels>(context_, format, size, dimensions, layered);
   }
   std::unique_ptr<backend::Program> build(const backend::ProgramDescription& description) override {
     return build_program(context_, description);
