@@ -1,13 +1,16 @@
-// wavegrid-bench [--sweep] [EXPONENT]...
+// wavegrid-bench [--sweep | --engine[=KERNEL]] [EXPONENT]...
 //
 // Times wavegrid through Vulkan, CUB and a plain copy on the same data, at 2^EXPONENT elements, and
-// checks every output in full. docs/performance.md has the method.
+// checks every output in full. Then it times the CPU engine beside lavapipe, which is all that
+// --engine does. docs/performance.md has the method.
 #include <algorithm>
 #include <chrono>
 #include <cstdio>
+#include <optional>
 #include <span>
 
 #include "suites.hpp"
+#include "support/environment.hpp"
 #include "support/fail.hpp"
 #include "support/strings.hpp"
 
@@ -22,38 +25,61 @@ double wavegrid::bench::median_of_runs(const std::function<double()>& run) {
   return times[times.size() / 2];
 }
 
-int main(int argc, char** argv) try {
-  using namespace wavegrid;
-  bool sweep = false;
-  std::vector<std::size_t> sizes;
-  for (const std::string_view word : std::span(argv + 1, argv + argc)) {
-    const std::uint64_t exponent = parse_unsigned(word).value_or(0);
-    if (word == "--sweep") {
-      sweep = true;
-    } else if (exponent >= 2 && exponent <= 29) {
-      sizes.push_back(std::size_t{1} << exponent);
-    } else {
-      fail("usage: wavegrid-bench [--sweep] [EXPONENT]..., with exponents from 2 to 29");
-    }
-  }
+namespace wavegrid::bench {
+namespace {
 
-  const Device device = Device::open();
+constexpr std::size_t engine_size = 1 << 20;
+
+void time_device(std::vector<std::size_t> sizes, bool sweep) {
+  const Device device = Device::open(environment("WAVEGRID_DEVICE") ? "" : "vulkan");
   const DeviceInfo& info = device.info();
   if (sizes.empty()) {
     sizes = {1 << 28, 1 << 24, 1 << 20, 1 << 16};
     std::erase_if(sizes, [&](std::size_t size) { return 4 * size > info.limits.max_buffer_bytes; });
   }
-  auto peer = bench::open_cub();
+  auto peer = open_cub();
   if (peer && peer->device_name() != info.name) peer.reset();
   std::puts(
       text("{}, {}, {}", info.name, info.driver, peer ? peer->name() : "no CUB for this device")
           .c_str());
 
-  for (const std::size_t size : sizes) {
-    sweep ? bench::sweep_tunings(device, size)
-          : bench::compare_algorithms(device, peer.get(), size);
+  for (const std::size_t size : sizes)
+    sweep ? sweep_tunings(device, size) : compare_algorithms(device, peer.get(), size);
+  if (!sweep && info.id.starts_with("vulkan")) compare_dispatch(device);
+}
+
+}  // namespace
+}  // namespace wavegrid::bench
+
+int main(int argc, char** argv) try {
+  using namespace wavegrid;
+  bool sweep = false;
+  std::optional<std::string_view> engine_kernel;
+  std::vector<std::size_t> sizes;
+  for (const std::string_view word : std::span(argv + 1, argv + argc)) {
+    const std::uint64_t exponent = parse_unsigned(word).value_or(0);
+    if (word == "--sweep" && !engine_kernel) {
+      sweep = true;
+    } else if ((word == "--engine" || word.starts_with("--engine=")) && !sweep) {
+      engine_kernel = word == "--engine" ? "" : word.substr(word.find('=') + 1);
+    } else if (exponent >= 2 && exponent <= 29) {
+      sizes.push_back(std::size_t{1} << exponent);
+    } else {
+      fail(
+          "usage: wavegrid-bench [--sweep | --engine[=KERNEL]] [EXPONENT]..., with exponents from "
+          "2 to 29");
+    }
   }
-  if (!sweep) bench::compare_dispatch(device);
+
+  if (engine_kernel) {
+    if (sizes.empty()) sizes = {bench::engine_size};
+    for (const std::size_t size : sizes) bench::compare_engine(size, *engine_kernel);
+  } else {
+    bench::time_device(sizes, sweep);
+    // A size that suits a GPU would keep the CPU busy for hours.
+    sizes.push_back(bench::engine_size);
+    if (!sweep) bench::compare_engine(std::ranges::min(sizes));
+  }
   std::puts("\nEvery output was verified.");
   return 0;
 } catch (const std::exception& error) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <string_view>
 
 #include <wavegrid/device.hpp>
 
@@ -16,5 +17,8 @@ void compare_algorithms(const Device& device, Peer* peer, std::size_t size);
 void sweep_tunings(const Device& device, std::size_t size);
 
 void compare_dispatch(const Device& device);
+
+/// The CPU engine beside lavapipe, on every workload or on the one named `only`.
+void compare_engine(std::size_t size, std::string_view only = {});
 
 }  // namespace wavegrid::bench
