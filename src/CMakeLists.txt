@@ -15,7 +15,7 @@ target_link_libraries(wavegrid_internal INTERFACE Threads::Threads ${CMAKE_DL_LI
 
 wavegrid_part(support support)
 wavegrid_part(types types)
-wavegrid_part(geometry geometry)
+wavegrid_part(geometry geometry nlohmann_json::nlohmann_json)
 wavegrid_part(spirv spirv SPIRV-Headers::SPIRV-Headers SPIRV-Tools)
 wavegrid_part(compile compile wavegrid_spirv nlohmann_json::nlohmann_json glslang::glslang
               glslang::SPIRV glslang::glslang-default-resource-limits)
@@ -33,6 +33,11 @@ cmake_path(GET Slang_compiler_LIBRARY FILENAME slang_name)
 target_compile_definitions(wavegrid_compile PRIVATE WAVEGRID_SLANG_LIBRARY="${slang_name}")
 target_include_directories(wavegrid_backend SYSTEM PRIVATE "${WAVEGRID_VMA_INCLUDE_DIR}")
 target_compile_definitions(wavegrid_backend PUBLIC VK_NO_PROTOTYPES)
+
+set(profiles "${CMAKE_CURRENT_SOURCE_DIR}/geometry/profiles")
+file(GLOB profile_files CONFIGURE_DEPENDS RELATIVE "${profiles}" "${profiles}/*.json")
+wavegrid_embed(wavegrid_geometry geometry/profile.hpp wavegrid::geometry::profile_files
+               "${profiles}" ${profile_files})
 
 # The Slang module is compiled in as source, and the algorithms' kernels as SPIR-V.
 set(shaders "${PROJECT_SOURCE_DIR}/shaders")

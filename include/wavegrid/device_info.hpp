@@ -10,6 +10,7 @@
 
 namespace wavegrid {
 
+/// A profile file has a key for each member.
 struct Limits {
   std::uint32_t width = 0;  ///< Lanes in a wave, unless a kernel pins another width.
   std::uint32_t min_width = 0;
@@ -38,10 +39,12 @@ struct Limits {
   std::uint32_t max_image_layers = 256;
   std::uint32_t max_buffer_texels = 65536;     ///< Of one texel buffer.
   std::uint32_t texel_buffer_alignment = 256;  ///< As `buffer_alignment`, for texel buffers.
+
+  bool operator==(const Limits&) const = default;
 };
 
 struct DeviceInfo {
-  enum class Kind { discrete_gpu, integrated_gpu, other_gpu, software };
+  enum class Kind { discrete_gpu, integrated_gpu, other_gpu, software, engine };
 
   std::string id;  ///< What Device::open takes, such as "vulkan:0".
   std::string name;
@@ -52,6 +55,8 @@ struct DeviceInfo {
   std::uint32_t spirv_minor = 0;  ///< It takes SPIR-V up to 1.spirv_minor.
   Limits limits;
   std::vector<std::string> features;  ///< By their Vulkan names, sorted.
+  /// Whether a group that has started is promised to keep running while others wait for it.
+  bool groups_keep_running = false;
 
   bool has(std::string_view feature) const {
     return std::binary_search(features.begin(), features.end(), feature);

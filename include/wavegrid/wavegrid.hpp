@@ -7,6 +7,7 @@
 #include <wavegrid/grid.hpp>
 #include <wavegrid/image.hpp>
 #include <wavegrid/kernel.hpp>
+#include <wavegrid/profile.hpp>
 #include <wavegrid/sampler.hpp>
 #include <wavegrid/source.hpp>
 #include <wavegrid/timer.hpp>

@@ -18,9 +18,14 @@ struct RunFlags {
   bool verbose = false;
 };
 
+struct DevicesFlags {
+  std::string device;
+  std::string save_profile;
+};
+
 void run(const KernelFlags& kernel_flags, const RunFlags& flags);
 void info(const KernelFlags& flags, bool json);
-void devices(bool json);
+void devices(const DevicesFlags& flags, bool json);
 void compile(const KernelFlags& flags, const std::string& target, const std::string& output);
 
 }  // namespace wavegrid::cli

@@ -2,17 +2,19 @@
 #include <array>
 
 #include <wavegrid/device.hpp>
+#include <wavegrid/profile.hpp>
 
 #include "cli/commands.hpp"
 #include "cli/json.hpp"
 #include "support/fail.hpp"
+#include "support/files.hpp"
 #include "support/strings.hpp"
 
 namespace wavegrid::cli {
 namespace {
 
 const char* kind_name(const DeviceInfo& device) {
-  constexpr std::array names{"discrete GPU", "integrated GPU", "GPU", "software"};
+  constexpr std::array names{"discrete GPU", "integrated GPU", "GPU", "software", "engine"};
   return names.at(static_cast<std::size_t>(device.kind));
 }
 
@@ -28,6 +30,7 @@ Json to_json(const DeviceInfo& device) {
           {"width", limits.width},
           {"min_width", limits.min_width},
           {"max_width", limits.max_width},
+          {"groups_keep_running", device.groups_keep_running},
           {"limits",
            {{"max_group_threads", limits.max_group_threads},
             {"max_group_waves", limits.max_group_waves},
@@ -44,7 +47,13 @@ Json to_json(const DeviceInfo& device) {
             {"buffer_alignment", limits.buffer_alignment},
             {"max_buffer_bytes", limits.max_buffer_bytes},
             {"max_allocation_bytes", limits.max_allocation_bytes},
-            {"memory_bytes", limits.memory_bytes}}},
+            {"memory_bytes", limits.memory_bytes},
+            {"max_sampled_images", limits.max_sampled_images},
+            {"max_samplers", limits.max_samplers},
+            {"max_image_1d", limits.max_image_1d},
+            {"max_image_layers", limits.max_image_layers},
+            {"max_buffer_texels", limits.max_buffer_texels},
+            {"texel_buffer_alignment", limits.texel_buffer_alignment}}},
           {"features", device.features}};
 }
 
@@ -65,18 +74,62 @@ std::string to_text(const DeviceInfo& device) {
               limits.max_buffer_bytes >> 20);
 }
 
+std::string profiles_text() {
+  std::string table =
+      "\nProfiles, which the CPU engine runs as with --device cpu:PROFILE[@WIDTH]\n";
+  for (const DeviceInfo& profile : profiles()) {
+    const Limits& limits = profile.limits;
+    const std::string range = limits.min_width == limits.max_width
+                                  ? ""
+                                  : text("({} to {})", limits.min_width, limits.max_width);
+    table +=
+        text("  {:<15}{:>3} lanes {:<11}{:>5} threads a group, {} shared\n", profile.id,
+             limits.width, range, limits.max_group_threads, bytes_text(limits.max_shared_bytes));
+  }
+  return table;
+}
+
+Json profiles_json() {
+  Json all = Json::array();
+  for (const DeviceInfo& profile : profiles()) {
+    all.push_back(to_json(profile));
+    for (const char* key : {"kind", "driver", "api"}) all.back().erase(key);
+  }
+  return all;
+}
+
+DeviceInfo save_profile(const DevicesFlags& flags) {
+  if (!lower_case(flags.save_profile).ends_with(".json")) {
+    fail("--save-profile {}: the name must end in .json, which is how `cpu:FILE.json` knows a file",
+         flags.save_profile);
+  }
+  PendingFile file(flags.save_profile);
+  DeviceInfo device = Device::open(flags.device).info();
+  file.write(to_profile_json(device));
+  file.commit();
+  return device;
+}
+
 }  // namespace
 
-void devices(bool json) {
-  const DeviceList list = Device::list();
+void devices(const DevicesFlags& flags, bool json) {
+  const bool saves = !flags.save_profile.empty();
+  const bool lists_all = flags.device.empty() && !saves;
+  const DeviceList list =
+      lists_all ? Device::list()
+                : DeviceList{{saves ? save_profile(flags) : Device::open(flags.device).info()}};
   if (json) {
     Json all = Json::array();
     for (const DeviceInfo& device : list.devices) all.push_back(to_json(device));
-    write_json({{"version", 1}, {"devices", all}, {"problems", list.problems}});
+    write_json({{"version", 1},
+                {"devices", all},
+                {"problems", list.problems},
+                {"profiles", profiles_json()}});
     return;
   }
   for (const DeviceInfo& device : list.devices) write_result(to_text(device));
   if (list.devices.empty()) write_result("There are no devices.\n");
+  if (lists_all) write_result(profiles_text());
   for (const std::string& problem : list.problems) write_message("note", problem);
 }
 

@@ -83,9 +83,16 @@ int dispatch(int argc, char** argv) {
       ->option_text("FILE");
   compile_command.callback([&] { compile(kernel, target, output); });
 
+  DevicesFlags devices_flags;
   CLI::App& devices_command = *app.add_subcommand("devices", "List the devices and their limits");
+  devices_command.add_option("--device", devices_flags.device, "Show just this one")
+      ->option_text("D");
+  devices_command
+      .add_option("--save-profile", devices_flags.save_profile,
+                  "Write its profile, for --device cpu:FILE.json")
+      ->option_text("FILE.json");
   devices_command.add_flag("--json", json, "Write JSON");
-  devices_command.callback([&] { devices(json); });
+  devices_command.callback([&] { devices(devices_flags, json); });
 
   try {
     app.parse(argc, argv);

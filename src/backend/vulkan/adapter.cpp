@@ -12,6 +12,8 @@
 namespace wavegrid::vulkan {
 namespace {
 
+constexpr std::uint32_t nvidia = 0x10de;
+
 /// The properties that are not in Vulkan 1.0's one structure. Those that a device lacks stay 0.
 struct Properties {
   explicit Properties(const Adapter& adapter) {
@@ -182,7 +184,8 @@ Adapter::Adapter(const Instance& owner, std::size_t index, const DeviceOptions& 
       .vendor_id = properties.vendorID,
       .spirv_minor = minor == 1 ? 3 : minor + 3,
       .limits = limits_of(*this, more),
-      .features = feature_names(*this, more)};
+      .features = feature_names(*this, more),
+      .groups_keep_running = properties.vendorID == nvidia};
 }
 
 }  // namespace wavegrid::vulkan

@@ -1,0 +1,325 @@
+// A profile's file format, read and written.
+#include <array>
+#include <bit>
+#include <charconv>
+#include <cmath>
+#include <set>
+#include <variant>
+
+#include <nlohmann/json.hpp>
+
+#include <wavegrid/profile.hpp>
+
+#include "geometry/profile.hpp"
+#include "support/arithmetic.hpp"
+#include "support/fail.hpp"
+#include "support/files.hpp"
+#include "support/strings.hpp"
+
+namespace wavegrid::geometry {
+namespace {
+
+using Json = nlohmann::json;
+using Names = std::vector<std::string>;
+
+constexpr std::uint32_t format_version = 1;
+constexpr std::uint32_t newest_spirv_minor = 6;
+
+struct Limit {
+  const char* key;
+  std::variant<std::uint32_t Limits::*, std::uint64_t Limits::*, Extent Limits::*> member;
+};
+
+#define LIMIT(name) (Limit{#name, &Limits::name})
+
+constexpr std::array all_limits{
+    LIMIT(width),
+    LIMIT(min_width),
+    LIMIT(max_width),
+    LIMIT(max_group_waves),
+    LIMIT(max_group_threads),
+    LIMIT(default_group_threads),
+    LIMIT(max_group_size),
+    LIMIT(max_group_count),
+    LIMIT(max_shared_bytes),
+    LIMIT(max_push_constant_bytes),
+    LIMIT(max_uniform_bytes),
+    LIMIT(max_buffers),
+    LIMIT(max_uniform_blocks),
+    LIMIT(max_images),
+    LIMIT(max_image_2d),
+    LIMIT(max_image_3d),
+    LIMIT(buffer_alignment),
+    LIMIT(max_buffer_bytes),
+    LIMIT(max_allocation_bytes),
+    LIMIT(memory_bytes),
+    LIMIT(max_sampled_images),
+    LIMIT(max_samplers),
+    LIMIT(max_image_1d),
+    LIMIT(max_image_layers),
+    LIMIT(max_buffer_texels),
+    LIMIT(texel_buffer_alignment),
+};
+
+Names limit_keys() {
+  Names keys;
+  for (const Limit& limit : all_limits) keys.emplace_back(limit.key);
+  return keys;
+}
+
+Json parse_json(const std::string& source) {
+  constexpr int deepest = 8;
+  std::vector<std::set<std::string>> open_objects;
+  // Left to itself, the parser keeps the last of two equal keys.
+  const auto watch = [&](int depth, Json::parse_event_t event, const Json& value) {
+    if (depth > deepest) fail("it nests more than {} deep, which no profile does", deepest);
+    if (event == Json::parse_event_t::object_start) open_objects.emplace_back();
+    if (event == Json::parse_event_t::object_end) open_objects.pop_back();
+    if (event == Json::parse_event_t::key && !open_objects.back().insert(value).second) {
+      fail("{} is given twice; keep one", quote(value.get<std::string>()));
+    }
+    return true;
+  };
+  try {
+    return Json::parse(source, watch, true, /*ignore_comments=*/true);
+  } catch (const Json::exception& error) {
+    // The text starts with the library's own error code, and may end with much of the file.
+    std::string_view reason = error.what();
+    reason.remove_prefix(reason.find("] ") + 2);
+    fail("it is not JSON: {}", reason.substr(0, std::min<std::size_t>(reason.find("; last"), 200)));
+  }
+}
+
+[[noreturn]] void refuse(const Json& value, std::string_view allowed) {
+  fail("it is {}, and must be {}", quote(value.dump()), allowed);
+}
+
+/// Calls `read` with the value of `key`, if there is one. Errors name the key.
+template <class Read>
+void if_given(const Json& object, const char* key, const Read& read) {
+  if (object.contains(key)) with_context(quote(key), [&] { read(object[key]); });
+}
+
+void check_keys(const Json& object, const Names& keys) {
+  if (!object.is_object()) refuse(object, "an object, {...}");
+  for (const auto& [key, value] : object.items()) {
+    if (std::ranges::count(keys, key) != 0) continue;
+    const bool is_limit = std::ranges::count(limit_keys(), key) != 0;
+    fail("there is no key {}. {}The keys are {}", quote(key),
+         is_limit ? "Put it inside `limits`. " : suggest(key, keys), join(keys));
+  }
+}
+
+std::uint64_t whole_number(const Json& value, std::uint64_t least, std::uint64_t most) {
+  std::optional<std::uint64_t> number;
+  if (value.is_number_unsigned()) number = value.get<std::uint64_t>();
+  if (value.is_number_float()) {  // Scripts write 1024 as 1024.0.
+    const double real = value;
+    if (real >= 0 && real < 0x1p53 && real == std::floor(real)) number = value.get<std::uint64_t>();
+  }
+  if (!number || *number < least || *number > most) {
+    refuse(value, text("a whole number from {} to {}", least, most));
+  }
+  return *number;
+}
+
+std::string string_of(const Json& value) {
+  if (!value.is_string()) refuse(value, "text in double quotes");
+  return value;
+}
+
+void read_limit(const Json& value, std::uint64_t& limit) {
+  limit = whole_number(value, 1, max_uint64);
+}
+
+void read_limit(const Json& value, std::uint32_t& limit) {
+  limit = static_cast<std::uint32_t>(whole_number(value, 1, max_uint32));
+}
+
+void read_limit(const Json& value, Extent& limit) {
+  if (!value.is_array() || value.size() != 3) refuse(value, "three numbers, [x, y, z]");
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    with_context(text("along {}", "xyz"[axis]), [&] { read_limit(value[axis], limit[axis]); });
+  }
+}
+
+/// Makes what was inherited agree with what was given, so that a file can change one limit alone.
+void adjust_inherited(const Json& given, Limits& limits) {
+  if (given.contains("width") && !given.contains("min_width") && !given.contains("max_width")) {
+    limits.min_width = limits.max_width = limits.width;
+  }
+  if (!given.contains("width") && limits.min_width <= limits.max_width) {
+    limits.width = std::clamp(limits.width, limits.min_width, limits.max_width);
+  }
+  if (!given.contains("default_group_threads")) {
+    limits.default_group_threads = std::min(limits.default_group_threads, limits.max_group_threads);
+  }
+  if (!given.contains("max_group_waves")) {
+    const std::uint64_t needed = divide_up(limits.max_group_threads, limits.max_width);
+    limits.max_group_waves = std::max(limits.max_group_waves, static_cast<std::uint32_t>(needed));
+  }
+}
+
+void read_limits(const Json& given, Limits& limits) {
+  check_keys(given, limit_keys());
+  for (const Limit& limit : all_limits) {
+    if_given(given, limit.key, [&](const Json& value) {
+      std::visit([&](auto member) { read_limit(value, limits.*member); }, limit.member);
+    });
+  }
+  for (const char* key : {"width", "min_width", "max_width"}) {
+    if_given(given, key, [](const Json& value) { checked_width(value); });
+  }
+  for (const char* key : {"buffer_alignment", "texel_buffer_alignment"}) {
+    if_given(given, key, [](const Json& value) {
+      const std::uint64_t bytes = value;
+      if (bytes < 4 || bytes > 256 || !std::has_single_bit(bytes)) {
+        refuse(value, "a power of two from 4 to 256");
+      }
+    });
+  }
+  adjust_inherited(given, limits);
+  if (limits.width < limits.min_width || limits.width > limits.max_width) {
+    fail("`min_width` is {}, `width` {} and `max_width` {}; each must be at most the next",
+         limits.min_width, limits.width, limits.max_width);
+  }
+  if (limits.default_group_threads > limits.max_group_threads) {
+    fail("`default_group_threads` is {}, and must be at most `max_group_threads`, which is {}",
+         limits.default_group_threads, limits.max_group_threads);
+  }
+}
+
+std::uint32_t vendor_id(const Json& value) {
+  if (!value.is_string()) return static_cast<std::uint32_t>(whole_number(value, 0, max_uint32));
+  const std::string digits = lower_case(string_of(value));
+  if (digits.starts_with("0x")) {
+    std::uint32_t id = 0;
+    const char* last = digits.data() + digits.size();
+    const auto [end, error] = std::from_chars(digits.data() + 2, last, id, 16);
+    if (error == std::errc() && end == last) return id;
+  }
+  refuse(value, "a number, or text such as \"0x10de\"");
+}
+
+std::uint32_t spirv_minor(const Json& value) {
+  const std::string version = value.is_string() ? string_of(value) : value.dump();
+  for (std::uint32_t minor = 0; minor <= newest_spirv_minor; ++minor) {
+    if (version == text("1.{}", minor)) return minor;
+  }
+  refuse(value, text(R"(a version from "1.0" to "1.{}")", newest_spirv_minor));
+}
+
+Names names_of(const Json& value) {
+  if (!value.is_array()) refuse(value, "a list of names, [...]");
+  Names names;
+  for (const Json& name : value) names.push_back(string_of(name));
+  return names;
+}
+
+Names known_names_of(const Json& value) {
+  Names names = names_of(value);
+  for (const std::string& name : names) {
+    if (std::ranges::binary_search(known_features(), name)) continue;
+    fail("there is no feature {}. {}`wavegrid devices --json` lists each profile's", quote(name),
+         suggest(name, known_features()));
+  }
+  return names;
+}
+
+Names read_features(const Json& file, Names inherited) {
+  // A whole list comes from a device, maybe through a later release, so it may hold any name.
+  if_given(file, "features", [&](const Json& value) { inherited = names_of(value); });
+  std::set<std::string> features(inherited.begin(), inherited.end());
+  Names added;
+  if_given(file, "add_features", [&](const Json& value) { added = known_names_of(value); });
+  features.insert(added.begin(), added.end());
+  if_given(file, "remove_features", [&](const Json& value) {
+    for (const std::string& name : known_names_of(value)) {
+      if (std::ranges::count(added, name) != 0) fail("{} is added too; keep one", quote(name));
+      features.erase(name);
+    }
+  });
+  return {features.begin(), features.end()};
+}
+
+void check_version(const Json& file) {
+  if (!file.is_object() || !file.contains("version")) {
+    fail(R"(it has no `version`; a profile starts as {{"version": {}, ...}})", format_version);
+  }
+  if_given(file, "version", [](const Json& value) {
+    if (const std::uint64_t version = whole_number(value, 1, max_uint32);
+        version > format_version) {
+      fail("it is {}, and this wavegrid reads profiles up to version {}; update wavegrid", version,
+           format_version);
+    }
+  });
+}
+
+DeviceInfo base_of(const Json& file, std::string_view default_base) {
+  DeviceInfo base{.kind = DeviceInfo::Kind::other_gpu};
+  if_given(file, "base", [&](const Json& value) { base = built_in_profile(string_of(value)); });
+  if (!file.contains("base") && !default_base.empty()) base = built_in_profile(default_base);
+  base.id.clear();
+  base.name.clear();
+  return base;
+}
+
+std::string json_text(const std::string& value) {
+  return Json(value).dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+std::string json_text(std::uint64_t value) {
+  return std::to_string(value);
+}
+
+std::string json_text(Extent value) {
+  return text("[{}, {}, {}]", value.x, value.y, value.z);
+}
+
+}  // namespace
+
+DeviceInfo parse_profile(std::string bytes, std::string_view default_base) {
+  const Json file = parse_json(decode_text(std::move(bytes)));
+  check_version(file);  // First, since a later version may have other keys.
+  check_keys(file, {"version", "base", "name", "vendor_id", "spirv", "groups_keep_running",
+                    "limits", "features", "add_features", "remove_features"});
+  DeviceInfo profile = base_of(file, default_base);
+  if_given(file, "name", [&](const Json& value) { profile.name = string_of(value); });
+  if_given(file, "vendor_id", [&](const Json& value) { profile.vendor_id = vendor_id(value); });
+  if_given(file, "spirv", [&](const Json& value) { profile.spirv_minor = spirv_minor(value); });
+  if_given(file, "groups_keep_running", [&](const Json& value) {
+    if (!value.is_boolean()) refuse(value, "true or false");
+    profile.groups_keep_running = value;
+  });
+  if_given(file, "limits", [&](const Json& value) { read_limits(value, profile.limits); });
+  profile.features = read_features(file, std::move(profile.features));
+  return profile;
+}
+
+}  // namespace wavegrid::geometry
+
+std::string wavegrid::to_profile_json(const DeviceInfo& device) {
+  using geometry::json_text;
+  std::vector<std::string> limits;
+  for (const geometry::Limit& limit : geometry::all_limits) {
+    const auto value = [&](auto member) { return json_text(device.limits.*member); };
+    limits.push_back(text("\n    \"{}\": {}", limit.key, std::visit(value, limit.member)));
+  }
+  std::vector<std::string> features;
+  for (const std::string& name : device.features) features.push_back("\n    " + json_text(name));
+  return text(R"({{
+  "version": {},
+  "name": {},
+  "vendor_id": "{:#x}",
+  "spirv": "1.{}",
+  "groups_keep_running": {},
+  "limits": {{{}
+  }},
+  "features": [{}
+  ]
+}}
+)",
+              geometry::format_version, json_text(device.name), device.vendor_id,
+              device.spirv_minor, device.groups_keep_running, join(limits, ","),
+              join(features, ","));
+}
