@@ -267,7 +267,8 @@ class Compilation {
   void note_resource(SlangReflectionType* type, const std::string& name) {
     const SlangResourceShape shape = WAVEGRID_SLANG(spReflectionType_GetResourceShape)(type);
     if (shape == SLANG_BYTE_ADDRESS_BUFFER) output_.raw_buffers.push_back(name);
-    if (shape != SLANG_TEXTURE_2D && shape != SLANG_TEXTURE_3D) return;
+    const auto base = shape & SLANG_RESOURCE_BASE_SHAPE_MASK;
+    if (base < SLANG_TEXTURE_1D || base > SLANG_TEXTURE_BUFFER) return;
     SlangReflectionType* texel = WAVEGRID_SLANG(spReflectionType_GetResourceResultType)(type);
     output_.image_channels[name] = WAVEGRID_SLANG(spReflectionType_GetColumnCount)(texel);
   }
@@ -288,6 +289,8 @@ class Compilation {
     output_.declared.push_back(name);
     if (!prefix.empty()) output_.declared.emplace_back(own_name);
 
+    if (WAVEGRID_SLANG(spReflectionTypeLayout_getKind)(type) == SLANG_TYPE_KIND_ARRAY)
+      type = WAVEGRID_SLANG(spReflectionTypeLayout_GetElementTypeLayout)(type);
     const SlangTypeKind kind = WAVEGRID_SLANG(spReflectionTypeLayout_getKind)(type);
     if (kind == SLANG_TYPE_KIND_RESOURCE) {
       note_resource(WAVEGRID_SLANG(spReflectionTypeLayout_GetType)(type), name);

@@ -11,13 +11,6 @@
 namespace wavegrid::detail {
 namespace {
 
-const char* kind_of(const Argument& argument) {
-  constexpr std::array kinds{
-      "a number",  "a list of numbers",       "a struct",       "a buffer", "an image",
-      "a sampler", "an image with a sampler", "a texel buffer", "an array"};
-  return kinds.at(argument.value.index());
-}
-
 void store_numbers(const Field& field, std::span<std::byte> block,
                    std::span<const Number> numbers) {
   if (numbers.size() != field.count()) {
@@ -52,16 +45,25 @@ void store_struct(std::span<std::byte> target, std::uint64_t alignment,
   std::memcpy(target.data(), bytes.data(), target.size());
 }
 
-bool same_range(const backend::Range& a, const backend::Range& b) {
-  return a.memory == b.memory && a.offset == b.offset && a.size == b.size;
-}
-
 }  // namespace
 
 void check_same_device(const DeviceState& owner, const Context& context) {
   if (owner.context.get() != &context) {
     fail("it belongs to another Device than the kernel; make both with the same one");
   }
+}
+
+const char* kind_of(const decltype(Argument::value)& value) {
+  constexpr std::array kinds{
+      "a number",  "a list of numbers",       "a struct",       "a buffer", "an image",
+      "a sampler", "an image with a sampler", "a texel buffer", "an array"};
+  return kinds.at(value.index());
+}
+
+const char* kind_of(const Descriptor& value) {
+  constexpr std::array kinds{"a buffer", "an image", "a sampler", "an image with a sampler",
+                             "a texel buffer"};
+  return kinds.at(value.index());
 }
 
 BoundArguments::BoundArguments(const Context& context, const Signature& signature,
@@ -78,6 +80,8 @@ BoundArguments::BoundArguments(const Context& context, const Signature& signatur
   }
   for (const Argument& argument : arguments) bind(argument);
   check_complete(zero_rest);
+  check_array_lengths();
+  for (const Sampling& sampling : signature.samplings) check_sampling(sampling);
   check_misaligned_overlaps();
 }
 
@@ -131,36 +135,6 @@ bool BoundArguments::bind_struct(const std::string& name, const Argument::Bytes&
   return resource.has_value();
 }
 
-void BoundArguments::bind_resource(const Parameter& parameter, const Argument& argument) {
-  const Resource& resource = signature_.resources[parameter.resource];
-  backend::Binding& binding = bindings_[parameter.resource];
-  const auto* buffer = std::get_if<AnyBuffer>(&argument.value);
-  const auto* image = std::get_if<Image>(&argument.value);
-  if (resource.kind == Resource::Kind::image && image != nullptr) {
-    check_same_device(*Access::state(*image).device, context_);
-    check_image(*image, resource.image);
-    binding.image = Access::state(*image).texels.get();
-  } else if (resource.kind == Resource::Kind::buffer && buffer != nullptr) {
-    check_same_device(*Access::state(*buffer).device, context_);
-    check_buffer(*buffer, resource.views);
-    const std::uint64_t limit = context_.backend->info().limits.max_buffer_bytes;
-    if (buffer->size_bytes() > limit) {
-      fail("the buffer has {}, and the device binds at most {}; pass slices of it",
-           bytes_text(buffer->size_bytes()), bytes_text(limit));
-    }
-    binding.range = Access::range(*buffer);
-    // A kernel that reads words can reach the last few bytes only as part of one.
-    const BufferType& view = resource.views.front();
-    const bool reads_bytes_as_words =
-        buffer->element_type().raw && view.element.size == 4 && !resource.written;
-    if (view.raw || reads_bytes_as_words) binding.range.size = round_up(binding.range.size, 4);
-    if (buffer->empty()) binding.range.offset = 0;
-    if (resource.used) slots_[parameter.resource].buffer = buffer;
-  } else {
-    fail("it is a {}, and {} was given", signature_.describe(parameter), kind_of(argument));
-  }
-}
-
 void BoundArguments::bind_field(const Field& field, std::span<std::byte> block,
                                 const Argument& argument) {
   const auto* buffer = std::get_if<AnyBuffer>(&argument.value);
@@ -178,7 +152,7 @@ void BoundArguments::bind_field(const Field& field, std::span<std::byte> block,
     const Number address = buffer->address();
     store_numbers(field, block, {&address, 1});
   } else {
-    fail("it is {}, and {} was given", field.type_name(), kind_of(argument));
+    fail("it is {}, and {} was given", field.type_name(), kind_of(argument.value));
   }
 }
 
@@ -194,50 +168,6 @@ void BoundArguments::check_complete(bool zero_rest) const {
   if (missing.empty()) return;
   fail("missing argument{}: {}. Give a value for each parameter that the kernel uses",
        missing.size() == 1 ? "" : "s", join(missing));
-}
-
-bool BoundArguments::is_misaligned(std::size_t resource) const {
-  return slots_[resource].buffer != nullptr &&
-         bindings_[resource].range.offset % context_.backend->info().limits.buffer_alignment != 0;
-}
-
-void BoundArguments::check_misaligned_overlaps() const {
-  for (std::size_t a = 0; a < slots_.size(); ++a) {
-    if (!is_misaligned(a)) continue;
-    const AnyBuffer& buffer = *slots_[a].buffer;
-    bool clashes =
-        std::ranges::any_of(pointed_at_, [&](auto* other) { return buffer.overlaps(*other); });
-    for (std::size_t b = 0; b < slots_.size(); ++b) {
-      clashes |= slots_[b].buffer != nullptr && buffer.overlaps(*slots_[b].buffer) &&
-                 !same_range(Access::range(buffer), Access::range(*slots_[b].buffer)) &&
-                 (signature_.resources[a].written || signature_.resources[b].written);
-    }
-    if (!clashes) continue;
-    fail(
-        "two arguments overlap, one may be written, and one starts at byte {}. Start overlapping "
-        "slices on multiples of {} bytes, or pass the whole buffer and an offset",
-        bindings_[a].range.offset, context_.backend->info().limits.buffer_alignment);
-  }
-}
-
-std::span<const backend::Binding> BoundArguments::bindings() {
-  for (std::size_t i = 0; i < slots_.size(); ++i) {
-    if (!is_misaligned(i)) continue;
-    const AnyBuffer& buffer = *slots_[i].buffer;
-    backend::Binding& binding = bindings_[i];
-    const auto twin = std::ranges::find_if(bindings_, [&](const backend::Binding& other) {
-      return same_range(other.original, Access::range(buffer));
-    });
-    if (twin == bindings_.end()) {
-      slots_[i].stand_in =
-          buffer.device().allocate<std::byte>(buffer.size_bytes(), {.zeroed = false});
-    }
-    binding.range.memory =
-        twin == bindings_.end() ? Access::range(slots_[i].stand_in).memory : twin->range.memory;
-    binding.range.offset = 0;
-    binding.original = Access::range(buffer);
-  }
-  return bindings_;
 }
 
 }  // namespace wavegrid::detail

@@ -1,6 +1,7 @@
 #include <wavegrid/image.hpp>
 
 #include "runtime/state.hpp"
+#include "runtime/type_check.hpp"
 #include "support/fail.hpp"
 
 namespace wavegrid {
@@ -44,13 +45,7 @@ std::size_t Image::size_bytes() const {
 }
 
 void Image::check_element(ElementType type) const {
-  const FormatInfo info = info_of(format());
-  // C++20 has no half, so its bits come as uint16.
-  const ScalarType channel = info.stored == ScalarType::float16 ? ScalarType::uint16 : info.stored;
-  if (!type.scalar || type.scalar == channel) return;
-  if (info.channels > 1 && type.size == info.texel_bytes() && !is_float(*type.scalar)) return;
-  fail("the channels of an {} image are {}, and {} was given", info.name, name_of(channel),
-       name_of(*type.scalar));
+  detail::check_texel_element(type, format(), "image");
 }
 
 void Image::upload_bytes(std::span<const std::byte> source) const {

@@ -1,7 +1,6 @@
 #include "runtime/requirements.hpp"
 
-#include <algorithm>
-
+#include "runtime/descriptor_counts.hpp"
 #include "spirv/validate.hpp"
 #include "support/fail.hpp"
 #include "support/strings.hpp"
@@ -15,15 +14,6 @@ constexpr std::uint64_t max_private_bytes = std::uint64_t{512} << 10;
 void check_bytes(const char* what, std::uint64_t bytes, std::uint64_t limit, const char* fix) {
   if (bytes <= limit) return;
   fail("it needs {} bytes of {}, and the limit is {}; {}", bytes, what, limit, fix);
-}
-
-void check_count(const Signature& signature, Resource::Kind kind, const char* what,
-                 std::uint32_t limit) {
-  const auto count = std::ranges::count_if(signature.resources, [&](const Resource& resource) {
-    return resource.used && resource.kind == kind;
-  });
-  if (count <= limit) return;
-  fail("it uses {} {}, and the device's limit is {}; merge some", count, what, limit);
 }
 
 }  // namespace
@@ -54,9 +44,7 @@ void check_limits(const compile::Compiled& kernel, const Limits& limits) {
               "use smaller shared arrays");
   check_bytes("private memory a thread", signature.private_bytes, max_private_bytes,
               "move large arrays to a buffer");
-  check_count(signature, Resource::Kind::buffer, "buffers", limits.max_buffers);
-  check_count(signature, Resource::Kind::image, "images", limits.max_images);
-  check_count(signature, Resource::Kind::uniforms, "uniform blocks", limits.max_uniform_blocks);
+  check_descriptor_counts(signature, least_lengths(signature), limits);
   for (const Resource& resource : signature.resources) {
     if (resource.used && resource.kind == Resource::Kind::push_constants) {
       check_bytes("push constants", resource.size, limits.max_push_constant_bytes,

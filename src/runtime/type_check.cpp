@@ -58,6 +58,30 @@ std::string misfit(const AnyBuffer& buffer, const BufferType& view) {
   return {};
 }
 
+void check_format(Format format, const ImageType& type, const char* owner) {
+  const FormatInfo given = info_of(format);
+  if (type.format && *type.format != format) {
+    fail("the {} is {}, and the kernel declares {}; use that format", owner, given.name,
+         info_of(*type.format).name);
+  }
+  if (is_float(given.texel) != is_float(type.texel) ||
+      is_signed_integer(given.texel) != is_signed_integer(type.texel)) {
+    fail("the {} is {}, which a kernel sees as {}, and this one declares {}", owner, given.name,
+         name_of(given.texel), name_of(type.texel));
+  }
+}
+
+[[noreturn]] void fail_unsupported(const backend::Device& device, const char* what, Format format) {
+  fail(
+      "{} has no {} of {}; every device has those of rgba8, rgba16f, and 32 bits in one or four "
+      "channels",
+      device.info().name, what, info_of(format).name);
+}
+
+std::string shape_name(std::uint32_t dimensions, bool layered) {
+  return text("{}{}D", layered ? "layered " : "", dimensions);
+}
+
 }  // namespace
 
 void check_buffer(const AnyBuffer& buffer, std::span<const BufferType> views) {
@@ -67,21 +91,85 @@ void check_buffer(const AnyBuffer& buffer, std::span<const BufferType> views) {
   fail("{}", misfit(buffer, views.front()));
 }
 
-void check_image(const Image& image, const ImageType& type) {
-  if (image.dimensions() != type.dimensions) {
-    fail("the image is {}D, and the kernel declares a {}D one", image.dimensions(),
-         type.dimensions);
+void check_texel_element(ElementType type, Format format, const char* owner) {
+  const FormatInfo info = info_of(format);
+  // C++20 has no half, so its bits come as uint16.
+  const ScalarType channel = info.stored == ScalarType::float16 ? ScalarType::uint16 : info.stored;
+  if (!type.scalar || type.scalar == channel || type.scalar == info.stored) return;
+  if (info.channels > 1 && type.size == info.texel_bytes() && !is_float(*type.scalar)) return;
+  fail("the channels of an {} {} are {}, and {} was given", info.name, owner, name_of(channel),
+       name_of(*type.scalar));
+}
+
+void check_image(const Image& image, const Resource& resource, const backend::Device& device) {
+  const ImageType& type = resource.image;
+  if (image.dimensions() != type.dimensions || image.layered() != type.layered) {
+    fail("the image is {}, and the kernel declares a {} one",
+         shape_name(image.dimensions(), image.layered()),
+         shape_name(type.dimensions, type.layered));
   }
-  const FormatInfo given = info_of(image.format());
-  if (type.format && *type.format != image.format()) {
-    fail("the image is {}, and the kernel declares {}; use that format", given.name,
-         info_of(*type.format).name);
+  check_format(image.format(), type, "image");
+  const backend::FormatSupport support = device.support_for(image.format());
+  const bool is_storage = resource.kind == Resource::Kind::image;
+  if (!(is_storage ? support.storage_image : support.sampled_image))
+    fail_unsupported(device, is_storage ? "storage images" : "sampled images", image.format());
+}
+
+void check_texel_buffer(const AnyBuffer& buffer, Format format, const Resource& resource,
+                        const backend::Device& device) {
+  check_format(format, resource.image, "texel buffer");
+  check_texel_element(buffer.element_type(), format, "texel buffer");
+  const FormatInfo info = info_of(format);
+  if (buffer.size_bytes() % info.texel_bytes() != 0) {
+    fail("the buffer's {} bytes are not a whole number of {} texels, which take {} each",
+         buffer.size_bytes(), info.name, info.texel_bytes());
   }
-  if (is_float(given.texel) != is_float(type.texel) ||
-      is_signed_integer(given.texel) != is_signed_integer(type.texel)) {
-    fail("the image is {}, which a kernel sees as {}, and this one declares {}", given.name,
-         name_of(given.texel), name_of(type.texel));
+  const std::uint64_t texels = buffer.size_bytes() / info.texel_bytes();
+  const std::uint32_t limit = device.info().limits.max_buffer_texels;
+  if (texels == 0 || texels > limit) {
+    fail("the texel buffer has {} texels, and the device takes 1 to {}{}", texels, limit,
+         texels == 0 ? "" : "; pass slices of it");
   }
+  const backend::FormatSupport support = device.support_for(format);
+  const bool is_storage = resource.kind == Resource::Kind::storage_texel_buffer;
+  if (!(is_storage ? support.storage_texel_buffer : support.uniform_texel_buffer))
+    fail_unsupported(device, is_storage ? "storage texel buffers" : "uniform texel buffers",
+                     format);
+}
+
+void check_sampler(const Sampler& sampler) {
+  if (sampler.normalized || sampler.address == Sampler::Address::clamp ||
+      sampler.address == Sampler::Address::border) {
+    return;
+  }
+  fail(
+      "a sampler with unnormalized coordinates cannot repeat or mirror; use clamp or border, or "
+      "normalize the coordinates");
+}
+
+std::string sampling_misfit(const Image& image, const Sampler& sampler, bool offsets_or_projects,
+                            const backend::Device& device) {
+  const FormatInfo info = info_of(image.format());
+  if (sampler.filter == Sampler::Filter::linear) {
+    if (!is_float(info.texel))
+      return text("{} holds integers, which have no linear filter; use nearest", info.name);
+    if (!device.support_for(image.format()).linear_filter) {
+      return text(
+          "{} has no linear filter for {}; use nearest, or a format such as rgba8 or rgba16f, "
+          "which every device filters",
+          device.info().name, info.name);
+    }
+  }
+  if (sampler.normalized) return {};
+  if (image.layered() || image.dimensions() == 3) {
+    return text("a {} image takes only normalized coordinates; use a sampler that has them",
+                shape_name(image.dimensions(), image.layered()));
+  }
+  if (offsets_or_projects) {
+    return "unnormalized coordinates allow no offset and no projection; work those into the "
+           "coordinates, or normalize them";
+  }
+  return {};
 }
 
 }  // namespace wavegrid::detail

@@ -82,6 +82,36 @@ const char* feature_for(spv::Capability capability) {
     case ExpectAssumeKHR: return "shaderExpectAssume";
     case FloatControls2: return "shaderFloatControls2";
     case CooperativeMatrixKHR: return "cooperativeMatrix";
+    case QuadControlKHR: return "shaderQuadControl";
+    case ImageGatherExtended: return "shaderImageGatherExtended";
+    case MinLod: return "shaderResourceMinLod";
+    case SparseResidency: return "shaderResourceResidency";
+    case ImageCubeArray:
+    case SampledCubeArray: return "imageCubeArray";
+    case StorageImageMultisample:
+    case ImageMSArray: return "shaderStorageImageMultisample";
+    case Int64ImageEXT: return "shaderImageInt64Atomics";
+    case RayQueryKHR: return "rayQuery";
+    case ComputeDerivativeGroupQuadsKHR: return "computeDerivativeGroupQuads";
+    case ComputeDerivativeGroupLinearKHR: return "computeDerivativeGroupLinear";
+    case RuntimeDescriptorArray: return "runtimeDescriptorArray";
+    case ShaderNonUniform: return "VK_EXT_descriptor_indexing";
+    case UniformBufferArrayDynamicIndexing: return "shaderUniformBufferArrayDynamicIndexing";
+    case UniformBufferArrayNonUniformIndexing: return "shaderUniformBufferArrayNonUniformIndexing";
+    case SampledImageArrayDynamicIndexing: return "shaderSampledImageArrayDynamicIndexing";
+    case SampledImageArrayNonUniformIndexing: return "shaderSampledImageArrayNonUniformIndexing";
+    case StorageBufferArrayDynamicIndexing: return "shaderStorageBufferArrayDynamicIndexing";
+    case StorageBufferArrayNonUniformIndexing: return "shaderStorageBufferArrayNonUniformIndexing";
+    case StorageImageArrayDynamicIndexing: return "shaderStorageImageArrayDynamicIndexing";
+    case StorageImageArrayNonUniformIndexing: return "shaderStorageImageArrayNonUniformIndexing";
+    case UniformTexelBufferArrayDynamicIndexing:
+      return "shaderUniformTexelBufferArrayDynamicIndexing";
+    case UniformTexelBufferArrayNonUniformIndexing:
+      return "shaderUniformTexelBufferArrayNonUniformIndexing";
+    case StorageTexelBufferArrayDynamicIndexing:
+      return "shaderStorageTexelBufferArrayDynamicIndexing";
+    case StorageTexelBufferArrayNonUniformIndexing:
+      return "shaderStorageTexelBufferArrayNonUniformIndexing";
     default: return nullptr;
   }
 }
@@ -148,6 +178,7 @@ bool is_wave_operation(const Instruction& instruction) {
   return between(op, OpGroupNonUniformElect, OpGroupNonUniformQuadSwap) ||
          between(op, OpSubgroupBallotKHR, OpSubgroupFirstInvocationKHR) ||
          between(op, OpSubgroupAllKHR, OpSubgroupReadInvocationKHR) ||
+         between(op, OpGroupNonUniformQuadAllKHR, OpGroupNonUniformQuadAnyKHR) ||
          op == OpGroupNonUniformPartitionNV || op == OpCooperativeMatrixMulAddKHR;
 }
 

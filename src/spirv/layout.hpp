@@ -32,6 +32,8 @@ class Layouts {
   /// The bytes that a shared or private variable takes by std430's rules, which are Vulkan's bound.
   std::uint64_t natural_size(Id type) const { return natural_.at(type).size; }
 
+  std::uint32_t length_of(const Instruction& array) const;
+
  private:
   struct Natural {
     std::uint64_t size;
@@ -41,7 +43,6 @@ class Layouts {
 
   Natural measure(const Instruction& type) const;
   void check_room_for_arrays(const Instruction& block) const;
-  std::uint32_t length_of(const Instruction& array) const;
   Place enter_member(Place place, const Instruction& parent, std::uint32_t member) const;
   void flatten(const Instruction& type, Place place, std::vector<Field>& fields) const;
   Layout layout_of(const Instruction& type, std::uint64_t size, const Place& place) const;

@@ -1,11 +1,12 @@
 #include "spirv/reflect.hpp"
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "spirv/constants.hpp"
 #include "spirv/layout.hpp"
-#include "spirv/rewrite.hpp"
+#include "spirv/reflect_images.hpp"
 #include "support/arithmetic.hpp"
 #include "support/fail.hpp"
 #include "support/strings.hpp"
@@ -31,22 +32,22 @@ void add_with_suffixes(std::vector<std::string>& names, const std::string& full)
   add_name(names, full);
 }
 
-std::optional<Format> format_of(spv::ImageFormat format, const std::string& image) {
-  using enum spv::ImageFormat;
-  // In the order of Format.
-  constexpr std::array formats{
-      R8,       Rg8,     Rgba8, R16,    Rg16,    Rgba16, R16f,    Rg16f,    Rgba16f, R32f,
-      Rg32f,    Rgba32f, R8ui,  Rg8ui,  Rgba8ui, R16ui,  Rg16ui,  Rgba16ui, R32ui,   Rg32ui,
-      Rgba32ui, R8i,     Rg8i,  Rgba8i, R16i,    Rg16i,  Rgba16i, R32i,     Rg32i,   Rgba32i};
-  if (format == Unknown) return std::nullopt;
-  const auto found = std::ranges::find(formats, format);
-  if (found == formats.end()) {
-    fail(
-        "the image {} has a packed, signed-normalized or 64-bit format, which is not supported; "
-        "use one such as rgba8, rgba16f or r32ui",
-        quote(image));
+bool is_array(const Instruction& type) {
+  return type.op == OpTypeArray || type.op == OpTypeRuntimeArray;
+}
+
+/// One argument must do for both of two variables at a binding.
+void merge_alias(Resource& resource, const Resource& alias, const std::string& name) {
+  const ImageType& image = resource.image;
+  if (resource.count.has_value() != alias.count.has_value() ||
+      image.dimensions != alias.image.dimensions || image.layered != alias.image.layered ||
+      is_float(image.texel) != is_float(alias.image.texel)) {
+    fail("{} shares binding {} of set {} with a parameter of another shape; give it its own",
+         quote(name), alias.binding, alias.set);
   }
-  return static_cast<Format>(found - formats.begin());
+  if (resource.count != 0U)
+    resource.count = alias.count == 0U ? alias.count : std::max(resource.count, alias.count);
+  if (alias.image.format) resource.image.format = alias.image.format;
 }
 
 class Reflector {
@@ -66,6 +67,7 @@ class Reflector {
           spv::BuiltIn::SubgroupGeMask}) {
       signature_.uses_waves |= !index_.built_ins(built_in).empty();
     }
+    for (const SampledPair& pair : sampled_pairs(index_, constants_)) add_sampling(pair);
     signature_.uses_addresses =
         index_.module().has(spv::Capability::PhysicalStorageBufferAddresses);
     signature_.constants = specialization_constants(index_.module());
@@ -106,24 +108,54 @@ class Reflector {
     }
     if (storage == StorageClass::PushConstant) {
       add_members(id, type, Resource::Kind::push_constants);
-    } else if (!index_.decoration(id, Decoration::Binding)) {
-      return;
-    } else if (type.op == OpTypeStruct) {
-      const bool is_buffer = storage == StorageClass::StorageBuffer ||
-                             index_.decoration(type.result, Decoration::BufferBlock);
-      is_buffer ? add_buffer(id, type) : add_members(id, type, Resource::Kind::uniforms);
-    } else if (is_used(id) || is_storage_image(type)) {
-      add_image(id, type);
-    } else {
-      add_name(signature_.dropped, index_.name(id));
+    } else if (index_.decoration(id, Decoration::Binding)) {
+      add_descriptor(id, storage, is_array(type) ? index_[type.id(0)] : type);
     }
   }
 
+  void add_descriptor(Id variable, StorageClass storage, const Instruction& type) {
+    const bool is_block = type.op == OpTypeStruct;
+    if (is_block && (storage == StorageClass::StorageBuffer ||
+                     index_.decoration(type.result, Decoration::BufferBlock))) {
+      add_buffer(variable, type);
+    } else if (!is_block) {
+      const char* what = unsupported_descriptor(index_, type);
+      what != nullptr ? refuse(variable, what) : add_opaque(variable, type);
+    } else if (count_of(variable)) {
+      refuse(variable, "an array of uniform blocks");
+    } else {
+      add_members(variable, type, Resource::Kind::uniforms);
+    }
+  }
+
+  void refuse(Id variable, const char* what) {
+    if (!is_used(variable)) return add_name(signature_.dropped, index_.name(variable));
+    fail(
+        "{} is {}, which is not supported. A kernel can take uniforms, and buffers, texel buffers, "
+        "samplers and 1D, 2D and 3D images or arrays of them",
+        quote(name_of(variable)), what);
+  }
+
+  std::string name_of(Id variable) const {
+    std::vector<std::string> names;
+    add_with_suffixes(names, index_.name(variable));
+    if (!names.empty()) return names.front();
+    return text("{}.{}", index_.decoration(variable, Decoration::DescriptorSet).value_or(0),
+                index_.decoration(variable, Decoration::Binding).value_or(0));
+  }
+
+  std::optional<std::uint32_t> count_of(Id variable) const {
+    const Instruction& type = index_.pointee(variable);
+    if (!is_array(type)) return std::nullopt;
+    return type.op == OpTypeArray ? layouts_.length_of(type) : 0;
+  }
+
   /// The resource at the variable's binding, which all aliases of the binding share.
-  std::uint32_t resource_for(Id variable, Resource::Kind kind) {
-    const Resource wanted{.kind = kind,
-                          .set = index_.decoration(variable, Decoration::DescriptorSet).value_or(0),
-                          .binding = index_.decoration(variable, Decoration::Binding).value_or(0)};
+  std::uint32_t resource_for(Id variable, Resource wanted) {
+    const Resource::Kind kind = wanted.kind;
+    wanted.set = index_.decoration(variable, Decoration::DescriptorSet).value_or(0);
+    wanted.binding = index_.decoration(variable, Decoration::Binding).value_or(0);
+    wanted.count = count_of(variable);
     auto& resources = signature_.resources;
     std::uint32_t found = 0;
     for (; found < resources.size(); ++found) {
@@ -139,7 +171,14 @@ class Reflector {
       }
     }
     if (found == resources.size()) resources.push_back(wanted);
-    resources[found].used |= is_used(variable);
+    Resource& resource = resources[found];
+    if (!resource.used) {
+      resource.count = wanted.count;
+      resource.image = wanted.image;
+    } else if (is_used(variable)) {
+      merge_alias(resource, wanted, name_of(variable));
+    }
+    resource.used |= is_used(variable);
     return found;
   }
 
@@ -162,7 +201,7 @@ class Reflector {
   /// Whether anything but a load can be reached from a pointer, or from an image loaded from it.
   bool may_write(Id pointer) const {
     return std::ranges::any_of(index_.users(pointer), [&](const Instruction* user) {
-      if (user->is_access_chain()) return may_write(user->result);
+      if (user->is_access_chain() || user->op == OpCopyObject) return may_write(user->result);
       if (user->op == OpLoad)
         return index_[user->type].op == OpTypeImage && may_write(user->result);
       return user->op != OpArrayLength && user->op != OpAtomicLoad && user->op != OpImageRead &&
@@ -171,7 +210,7 @@ class Reflector {
   }
 
   void add_buffer(Id variable, const Instruction& block) {
-    const std::uint32_t resource = resource_for(variable, Resource::Kind::buffer);
+    const std::uint32_t resource = resource_for(variable, {.kind = Resource::Kind::buffer});
     auto& views = signature_.resources[resource].views;
     // The command fills a buffer by its first view, so one that is in use goes first.
     const bool first_used = is_used(variable) && used_buffers_.insert(resource).second;
@@ -190,33 +229,34 @@ class Reflector {
     name_resource(resource, names);
   }
 
-  static bool is_storage_image(const Instruction& type) {
-    return type.op == OpTypeImage &&
-           (type.as<spv::Dim>(1) == spv::Dim::Dim2D || type.as<spv::Dim>(1) == spv::Dim::Dim3D) &&
-           type.word(3) == 0 && type.word(4) == 0 && type.word(5) == 2;
-  }
-
-  void add_image(Id variable, const Instruction& type) {
-    const std::uint32_t resource = resource_for(variable, Resource::Kind::image);
+  void add_opaque(Id variable, const Instruction& type) {
+    const std::uint32_t at =
+        resource_for(variable, opaque_descriptor(index_, type, name_of(variable)));
+    opaque_resources_[variable] = at;
+    Resource& resource = signature_.resources[at];
+    if (resource.kind == Resource::Kind::image ||
+        resource.kind == Resource::Kind::storage_texel_buffer) {
+      resource.written |= may_write(variable);
+    }
     std::vector<std::string> names;
     add_with_suffixes(names, index_.name(variable));
-    const std::string name = names.empty() ? binding_name(resource) : names.front();
-    if (!is_storage_image(type)) {
-      const bool is_array = type.op == OpTypeArray || type.op == OpTypeRuntimeArray;
-      fail(
-          "{} is {}, which is not supported. A kernel can take buffers, uniforms, and 2D and 3D "
-          "storage images (RWTexture2D, image2D)",
-          quote(name),
-          is_array
-              ? "an array of descriptors"
-              : "a sampler, a sampled or layered image, a texel buffer or another opaque type");
+    name_resource(at, names);
+  }
+
+  void add_sampling(const SampledPair& pair) {
+    const auto image = opaque_resources_.find(pair.image.variable);
+    const auto sampler = opaque_resources_.find(pair.sampler.variable);
+    if (pair.compares_depth) {
+      if (image != opaque_resources_.end()) refuse(image->first, "a depth-comparison image");
+      fail("it samples with a depth comparison, which is not supported; compare what it reads");
     }
-    Resource& image = signature_.resources[resource];
-    image.image = {.dimensions = type.as<spv::Dim>(1) == spv::Dim::Dim2D ? 2U : 3U,
-                   .format = format_of(type.as<spv::ImageFormat>(6), name),
-                   .texel = scalar_type(index_[type.id(0)])};
-    image.written |= may_write(variable);
-    name_resource(resource, names);
+    if (image == opaque_resources_.end() || sampler == opaque_resources_.end() ||
+        !signature_.resources[image->second].is_image()) {
+      return;
+    }
+    signature_.samplings.push_back({{image->second, pair.image.element},
+                                    {sampler->second, pair.sampler.element},
+                                    pair.offsets_or_projects});
   }
 
   /// Whether the kernel can read the field that lies `offset` bytes into what `pointer` points at.
@@ -249,7 +289,7 @@ class Reflector {
   }
 
   void add_members(Id variable, const Instruction& block, Resource::Kind kind) {
-    const std::uint32_t resource = resource_for(variable, kind);
+    const std::uint32_t resource = resource_for(variable, {.kind = kind});
     const std::string instance = index_.name(variable);
     const std::string block_name = struct_name(index_, block.result);
     std::uint64_t& size = signature_.resources[resource].size;
@@ -276,37 +316,13 @@ class Reflector {
   Layouts layouts_;
   Signature signature_;
   std::set<std::uint32_t> used_buffers_;
+  std::map<Id, std::uint32_t> opaque_resources_;  // by variable
 };
 
 }  // namespace
 
 Signature reflect(const Module& module) {
   return Reflector(module).run();
-}
-
-std::vector<Constant> specialization_constants(const Module& module) {
-  const Index index(module);
-  std::vector<Constant> constants;
-  for (const Instruction& global : module.globals) {
-    const auto id = index.decoration(global.result, Decoration::SpecId);
-    if (!id || *id - missing_threads_id < 6) continue;  // wavegrid's own
-    Constant constant{.name = index.name(global.result), .id = id};
-    if (global.op == OpSpecConstant) {
-      const std::array words{global.word(0), global.operands.back().word};
-      constant.scalar = scalar_type(index[global.type]);
-      constant.value = Number::load(constant.scalar, reinterpret_cast<const std::byte*>(&words));
-    } else {
-      constant.is_bool = true;
-      constant.value = global.op == OpSpecConstantTrue;
-    }
-    const auto twin = std::ranges::find(constants, id, &Constant::id);
-    if (twin != constants.end() && twin->name.empty()) {
-      *twin = constant;
-    } else if (twin == constants.end() || !constant.name.empty()) {
-      constants.push_back(constant);
-    }
-  }
-  return constants;
 }
 
 bool has_shared_binding(const Module& module) {
@@ -318,37 +334,6 @@ bool has_shared_binding(const Module& module) {
            !taken.emplace(index.decoration(global.result, Decoration::DescriptorSet), *binding)
                 .second;
   });
-}
-
-DeclaredGroupSize declared_group_size(const Module& module) {
-  const Index index(module);
-  DeclaredGroupSize declared;
-  std::vector<Operand> sizes;
-  for (const Instruction& mode : module.modes) {
-    const auto kind = mode.as<spv::ExecutionMode>(1);
-    if (kind == spv::ExecutionMode::LocalSize || kind == spv::ExecutionMode::LocalSizeId) {
-      sizes.assign(mode.operands.begin() + 2, mode.operands.end());
-    }
-  }
-  for (const Instruction& global : module.globals) {
-    if (index.decoration(global.result, Decoration::BuiltIn) ==
-        static_cast<std::uint32_t>(spv::BuiltIn::WorkgroupSize)) {
-      sizes = global.operands;
-    }
-  }
-  if (sizes.size() != 3) fail("the entry point does not say how large its groups are");
-  const Constants constants(index);
-  bool is_computed = false;
-  for (std::size_t axis = 0; axis < 3; ++axis) {
-    declared.size[axis] = sizes[axis].word;
-    if (!sizes[axis].is_id) continue;
-    const Id id{sizes[axis].word};
-    declared.size[axis] = detail::axis(constants.get(id, "the group size"));
-    declared.spec_ids.at(axis) = index.decoration(constants.origin(id), Decoration::SpecId);
-    is_computed |= index[constants.origin(id)].op == OpSpecConstantOp;
-  }
-  if (is_computed) declared.spec_ids = {};
-  return declared;
 }
 
 }  // namespace wavegrid::spirv

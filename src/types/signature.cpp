@@ -26,6 +26,29 @@ const Parameter* sole_match(const Signature& signature, std::string_view name) {
   return best;
 }
 
+std::string describe_one(const Resource& resource, const char* plural) {
+  using Kind = Resource::Kind;
+  const ImageType& image = resource.image;
+  const std::string_view texel = image.format ? info_of(*image.format).name : name_of(image.texel);
+  if (resource.kind == Kind::sampler) return text("sampler{}", plural);
+  if (resource.is_texel_buffer()) {
+    return text("{} texel buffer{} of {}",
+                resource.kind == Kind::storage_texel_buffer ? "storage" : "uniform", plural, texel);
+  }
+  if (resource.is_image()) {
+    return text("{}{}{}D image{} of {}{}", resource.kind == Kind::image ? "" : "sampled ",
+                image.layered ? "layered " : "", image.dimensions, plural, texel,
+                resource.kind == Kind::image_sampler ? " with a sampler" : "");
+  }
+  std::vector<std::string> types;
+  for (const BufferType& view : resource.views) {
+    std::string type = view.raw ? "bytes" : view.element.name;
+    if (view.header.size != 0) type += text(" after a {}-byte header", view.header.size);
+    if (std::ranges::find(types, type) == types.end()) types.push_back(type);
+  }
+  return text("buffer{} of {}", plural, join(types, " or "));
+}
+
 }  // namespace
 
 std::uint64_t Field::count() const {
@@ -111,18 +134,9 @@ std::string Signature::short_name(const Parameter& parameter) const {
 std::string Signature::describe(const Parameter& parameter) const {
   if (parameter.field) return parameter.field->type_name();
   const Resource& resource = resources.at(parameter.resource);
-  if (resource.kind == Resource::Kind::image) {
-    const ImageType& image = resource.image;
-    return text("{}D image of {}", image.dimensions,
-                image.format ? info_of(*image.format).name : name_of(image.texel));
-  }
-  std::vector<std::string> types;
-  for (const BufferType& view : resource.views) {
-    std::string type = view.raw ? "bytes" : view.element.name;
-    if (view.header.size != 0) type += text(" after a {}-byte header", view.header.size);
-    if (std::ranges::find(types, type) == types.end()) types.push_back(type);
-  }
-  return "buffer of " + join(types, " or ");
+  if (!resource.count) return describe_one(resource, "");
+  return text("array of {}{}", *resource.count == 0 ? "" : text("{} ", *resource.count),
+              describe_one(resource, *resource.count == 1 ? "" : "s"));
 }
 
 }  // namespace wavegrid

@@ -134,9 +134,9 @@ TEST(Reflect, SeesLayoutUseAndSharedMemory) {
 
 TEST(Reflect, RefusesByName) {
   EXPECT_REFUSED(
-      build(Source::slang("Texture2D<float> photo; RWStructuredBuffer<float> b;"
-                          "[numthreads(1, 1, 1)] void main() { b[0] = photo[uint2(0)]; }")),
-      "`photo`", "sampled");
+      build(Source::slang("SamplerCube<float> sky; RWStructuredBuffer<float> b;"
+                          "[numthreads(1, 1, 1)] void main() { b[0] = sky.SampleLevel(1, 0); }")),
+      "`sky`", "cube");
   EXPECT_REFUSED(build(glsl("layout(constant_id = 0) const int n = 1; shared uint s[n]; void "
                             "main() { s[0] = 1; }"),
                        {.constants = {{"n", 0}}}),

@@ -39,6 +39,7 @@
   X(vkCmdPushDescriptorSetKHR)       \
   X(vkCmdResetQueryPool)             \
   X(vkCmdWriteTimestamp)             \
+  X(vkCreateBufferView)              \
   X(vkCreateCommandPool)             \
   X(vkCreateComputePipelines)        \
   X(vkCreateDescriptorPool)          \
@@ -48,7 +49,9 @@
   X(vkCreatePipelineCache)           \
   X(vkCreatePipelineLayout)          \
   X(vkCreateQueryPool)               \
+  X(vkCreateSampler)                 \
   X(vkCreateShaderModule)            \
+  X(vkDestroyBufferView)             \
   X(vkDestroyCommandPool)            \
   X(vkDestroyDescriptorPool)         \
   X(vkDestroyDescriptorSetLayout)    \
@@ -59,6 +62,7 @@
   X(vkDestroyPipelineCache)          \
   X(vkDestroyPipelineLayout)         \
   X(vkDestroyQueryPool)              \
+  X(vkDestroySampler)                \
   X(vkDestroyShaderModule)           \
   X(vkEndCommandBuffer)              \
   X(vkGetBufferDeviceAddress)        \

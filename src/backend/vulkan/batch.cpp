@@ -63,14 +63,15 @@ VkDescriptorSet Batch::allocate_set(VkDescriptorSetLayout layout, std::uint32_t 
   // The pool has `pool_size_` of every type, so counting all types together cannot overdraw it.
   if (pool_used_ + descriptors > pool_size_) {
     const std::uint32_t size = std::max(descriptors, 1024U);
-    const std::array<VkDescriptorPoolSize, 3> sizes{{{VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, size},
-                                                     {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, size},
-                                                     {VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, size}}};
+    // The types that wavegrid binds are the first of the enumeration.
+    std::array<VkDescriptorPoolSize, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER + 1> sizes{};
+    for (std::size_t type = 0; type < sizes.size(); ++type)
+      sizes[type] = {static_cast<VkDescriptorType>(type), size};
     Cleanup cleanup;
     descriptor_pool_ = gpu_.create(vk.vkCreateDescriptorPool, vk.vkDestroyDescriptorPool,
                                    {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
                                     .maxSets = size,
-                                    .poolSizeCount = 3,
+                                    .poolSizeCount = sizes.size(),
                                     .pPoolSizes = sizes.data()},
                                    cleanup);
     garbage.push_back(std::exchange(descriptor_cleanup_, std::move(cleanup)));

@@ -9,14 +9,16 @@
 
 namespace wavegrid::vulkan {
 
-/// A buffer or an image, as a descriptor points at it.
+/// A buffer, an image or a sampler, as a descriptor points at it.
 struct Descriptor {
   VkDescriptorBufferInfo buffer = {};
   VkDescriptorImageInfo image = {};
+  VkBufferView texels = VK_NULL_HANDLE;
 
   bool operator==(const Descriptor& other) const {
     return buffer.buffer == other.buffer.buffer && buffer.offset == other.buffer.offset &&
-           buffer.range == other.buffer.range && image.imageView == other.image.imageView;
+           buffer.range == other.buffer.range && image.imageView == other.image.imageView &&
+           image.sampler == other.image.sampler && texels == other.texels;
   }
 };
 

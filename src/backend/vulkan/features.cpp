@@ -43,6 +43,11 @@ constexpr auto known_extensions = std::to_array<Extension>({
      "uniformBufferStandardLayout"},
     {"VK_KHR_shader_subgroup_extended_types", 2, FEATURES(SHADER_SUBGROUP_EXTENDED_TYPES_FEATURES),
      "shaderSubgroupExtendedTypes"},
+    {"VK_EXT_descriptor_indexing", 2, FEATURES(DESCRIPTOR_INDEXING_FEATURES),
+     "- shaderUniformTexelBufferArrayDynamicIndexing shaderStorageTexelBufferArrayDynamicIndexing "
+     "- shaderSampledImageArrayNonUniformIndexing shaderStorageBufferArrayNonUniformIndexing "
+     "shaderStorageImageArrayNonUniformIndexing - shaderUniformTexelBufferArrayNonUniformIndexing "
+     "shaderStorageTexelBufferArrayNonUniformIndexing - - - - - - - - - runtimeDescriptorArray"},
     {"VK_KHR_shader_float_controls", 2},
     {"VK_KHR_driver_properties", 2},
     {"VK_EXT_subgroup_size_control", 3, FEATURES(SUBGROUP_SIZE_CONTROL_FEATURES),
@@ -56,6 +61,8 @@ constexpr auto known_extensions = std::to_array<Extension>({
     {"VK_KHR_push_descriptor", never},
     {"VK_KHR_shader_maximal_reconvergence", never,
      FEATURES(SHADER_MAXIMAL_RECONVERGENCE_FEATURES_KHR), "shaderMaximalReconvergence"},
+    {"VK_KHR_shader_quad_control", never, FEATURES(SHADER_QUAD_CONTROL_FEATURES_KHR),
+     "shaderQuadControl", "VK_KHR_shader_maximal_reconvergence"},
     {"VK_KHR_shader_subgroup_uniform_control_flow", never,
      FEATURES(SHADER_SUBGROUP_UNIFORM_CONTROL_FLOW_FEATURES_KHR),
      "shaderSubgroupUniformControlFlow"},
@@ -94,6 +101,11 @@ constexpr auto known_extensions = std::to_array<Extension>({
 constexpr std::array core_features{CORE(shaderFloat64),
                                    CORE(shaderInt64),
                                    CORE(shaderInt16),
+                                   CORE(shaderImageGatherExtended),
+                                   CORE(shaderResourceMinLod),
+                                   CORE(shaderSampledImageArrayDynamicIndexing),
+                                   CORE(shaderStorageBufferArrayDynamicIndexing),
+                                   CORE(shaderStorageImageArrayDynamicIndexing),
                                    CORE(shaderStorageImageExtendedFormats),
                                    CORE(shaderStorageImageReadWithoutFormat),
                                    CORE(shaderStorageImageWriteWithoutFormat)};

@@ -34,7 +34,7 @@ class Features {
   struct Structure {
     VkStructureType sType;  // NOLINT(readability-identifier-naming)
     void* pNext;            // NOLINT(readability-identifier-naming)
-    std::array<VkBool32, 12> members;
+    std::array<VkBool32, 20> members;
   };
 
   std::set<std::string> names_;

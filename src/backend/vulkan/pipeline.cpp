@@ -9,16 +9,14 @@ namespace wavegrid::vulkan {
 namespace {
 
 void create_layout(const Gpu& gpu, const PipelineDescription& description, Pipeline& pipeline) {
-  std::vector<VkDescriptorSetLayoutBinding> bindings;
-  for (const VkDescriptorType type : description.descriptors) {
-    bindings.push_back(
-        {static_cast<std::uint32_t>(bindings.size()), type, 1, VK_SHADER_STAGE_COMPUTE_BIT});
-  }
+  const std::span bindings = description.bindings;
+  pipeline.bindings.assign(bindings.begin(), bindings.end());
+  for (const auto& binding : bindings) pipeline.descriptor_count += binding.descriptorCount;
   VkDescriptorSetLayoutCreateInfo set{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
                                       .bindingCount = static_cast<std::uint32_t>(bindings.size()),
                                       .pBindings = bindings.data()};
   pipeline.pushes_descriptors =
-      !bindings.empty() && bindings.size() <= gpu.adapter->max_push_descriptors;
+      !bindings.empty() && pipeline.descriptor_count <= gpu.adapter->max_push_descriptors;
   if (pipeline.pushes_descriptors)
     set.flags = VK_DESCRIPTOR_SET_LAYOUT_CREATE_PUSH_DESCRIPTOR_BIT_KHR;
   pipeline.set_layout = gpu.create(gpu.vk.vkCreateDescriptorSetLayout,
@@ -40,6 +38,7 @@ std::string cache_key(const Adapter& adapter, const PipelineDescription& descrip
                          device.driverVersion, device.deviceName,
                          adapter.info.has("robustBufferAccess"), description.push_constant_bytes,
                          description.pinned_width, description.full_waves, pushes);
+  for (const auto& binding : description.bindings) key += text(" {}", binding.descriptorCount);
   key.append(std::begin(device.pipelineCacheUUID), std::end(device.pipelineCacheUUID));
   return key.append(spirv::bytes_of(description.words));
 }

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <span>
+#include <vector>
 
 #include "backend/vulkan/context.hpp"
 
@@ -10,7 +11,7 @@ namespace wavegrid::vulkan {
 struct PipelineDescription {
   std::span<const std::uint32_t> words;
   const char* entry = nullptr;
-  std::span<const VkDescriptorType> descriptors;  ///< By binding, in set 0.
+  std::span<const VkDescriptorSetLayoutBinding> bindings;  ///< In order, of set 0.
   std::uint32_t push_constant_bytes = 0;
   std::uint32_t pinned_width = 0;  ///< 0 for none.
   bool full_waves = false;
@@ -20,6 +21,8 @@ struct Pipeline {
   VkPipeline handle = VK_NULL_HANDLE;
   VkPipelineLayout layout = VK_NULL_HANDLE;
   VkDescriptorSetLayout set_layout = VK_NULL_HANDLE;
+  std::vector<VkDescriptorSetLayoutBinding> bindings;
+  std::uint32_t descriptor_count = 0;  ///< Of all bindings together.
   bool pushes_descriptors = false;
   Cleanup cleanup;
 };

@@ -5,16 +5,16 @@
 #include <array>
 #include <map>
 
+#include "backend/vulkan/descriptors.hpp"
 #include "backend/vulkan/memory.hpp"
 #include "backend/vulkan/pipeline.hpp"
-#include "backend/vulkan/texels.hpp"
 #include "spirv/index.hpp"
 #include "spirv/rewrite.hpp"
 
 namespace wavegrid::vulkan {
 namespace {
 
-using Bindings = std::span<const backend::Binding>;
+using Capacities = DescriptorSet::Capacities;
 using geometry::Edges;
 
 enum class Mode : std::uint32_t { plain, placed, guarded };
@@ -26,16 +26,13 @@ struct Form {
       placement_offset;  // in the push constants; else it is a uniform buffer
 };
 
+/// The mode and the size of the groups, and the room in the arrays of descriptors.
+using FormKey = std::pair<std::array<std::uint32_t, 4>, Capacities>;
+
 struct Dispatch {
   const Form* form;
   geometry::Region region;
 };
-
-VkDescriptorType descriptor_type(Resource::Kind kind) {
-  return kind == Resource::Kind::buffer  ? VK_DESCRIPTOR_TYPE_STORAGE_BUFFER
-         : kind == Resource::Kind::image ? VK_DESCRIPTOR_TYPE_STORAGE_IMAGE
-                                         : VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER;
-}
 
 /// Idling the threads past the edge is cheaper than building smaller groups, and is allowed where
 /// the kernel cannot tell. It can at a barrier, and through its waves, unless the group is one row:
@@ -58,16 +55,13 @@ class Program final : public backend::Program {
         module_(description.module),
         group_size_(description.group_size),
         width_(description.width),
-        edges_(edges_for(description)) {
+        edges_(edges_for(description)),
+        set_(*context_, signature_) {
     for (const Resource& resource : signature_.resources) {
-      if (!resource.used) continue;
-      if (resource.kind == Resource::Kind::push_constants) {
+      if (resource.used && resource.kind == Resource::Kind::push_constants)
         push_constants_ = &resource;
-      } else {
-        descriptors_.push_back(&resource);
-      }
     }
-    spirv::renumber_bindings(module_, descriptors_);
+    spirv::renumber_bindings(module_, set_.resources());
     if (!adapter_.info.has("subgroupPartitioned")) spirv::emulate_match(module_);
     if (signature_.uses_waves && adapter_.info.has("shaderMaximalReconvergence")) {
       spirv::request_reconvergence(module_);
@@ -82,16 +76,16 @@ class Program final : public backend::Program {
     return pins_width() && adapter_.info.has("computeFullSubgroups") && group_size_.x % width_ == 0;
   }
 
-  void prepare(const geometry::Tiling& tiling) override { plan(tiling); }
+  void prepare(const geometry::Tiling& tiling) override { plan(tiling, {}); }
 
   void launch(const geometry::Tiling& tiling, Bindings bindings) override {
-    const std::vector<Dispatch> dispatches = plan(tiling);
+    const std::vector<Dispatch> dispatches = plan(tiling, bindings);
     spirv::Placement placement;
     for (std::size_t axis = 0; axis < 3; ++axis) {
       placement.thread_count[axis] =
           (tiling.group_count[axis] - 1) * group_size_[axis] + tiling.last_size[axis];
     }
-    const std::vector<Use> uses = uses_of(bindings);
+    const std::vector<Use> uses = set_.uses_of(bindings);
     auto recording = context_->queue.record();
     copy_in(recording, bindings);
     for (const auto& [form, region] : dispatches) {
@@ -107,8 +101,8 @@ class Program final : public backend::Program {
   }
 
   void launch_indirect(backend::Range counts, Bindings bindings) override {
-    const Form& plain = form(Mode::plain, group_size_);
-    std::vector<Use> uses = uses_of(bindings);
+    const Form& plain = form(Mode::plain, group_size_, set_.capacities_for(bindings));
+    std::vector<Use> uses = set_.uses_of(bindings);
     uses.push_back(Memory::use_of(counts, false));
     auto recording = context_->queue.record();
     copy_in(recording, bindings);
@@ -130,30 +124,31 @@ class Program final : public backend::Program {
     return push_constants_ != nullptr ? static_cast<std::uint32_t>(push_constants_->size) : 0;
   }
 
-  std::vector<Dispatch> plan(const geometry::Tiling& tiling) {
+  std::vector<Dispatch> plan(const geometry::Tiling& tiling, Bindings bindings) {
+    const Capacities capacities = set_.capacities_for(bindings);
     const auto regions = geometry::regions(tiling, adapter_.info.limits.max_group_count, edges_);
     Mode mode = regions.size() > 1 ? Mode::placed : Mode::plain;
     if (tiling.ragged()) mode = edges_ == Edges::full_groups ? Mode::guarded : Mode::placed;
     std::vector<Dispatch> dispatches;
     dispatches.reserve(regions.size());
     for (const geometry::Region& region : regions)
-      dispatches.push_back({&form(mode, region.group_size), region});
+      dispatches.push_back({&form(mode, region.group_size, capacities), region});
     return dispatches;
   }
 
-  const Form& form(Mode mode, Extent size) {
+  const Form& form(Mode mode, Extent size, const Capacities& capacities) {
     const std::scoped_lock lock(mutex_);
-    const std::array key{static_cast<std::uint32_t>(mode), size.x, size.y, size.z};
+    const FormKey key{{static_cast<std::uint32_t>(mode), size.x, size.y, size.z}, capacities};
     const auto found = forms_.find(key);
-    return found != forms_.end() ? found->second
-                                 : forms_.emplace(key, build_form(mode, size)).first->second;
+    if (found != forms_.end()) return found->second;
+    return forms_.emplace(key, build_form(mode, size, capacities)).first->second;
   }
 
-  Form build_form(Mode mode, Extent size) const {
+  Form build_form(Mode mode, Extent size, const Capacities& capacities) const {
     spirv::Module module = module_;
     spirv::set_group_size(module, size);
-    std::vector<VkDescriptorType> types;
-    for (const Resource* resource : descriptors_) types.push_back(descriptor_type(resource->kind));
+    std::vector<VkDescriptorSetLayoutBinding> layout = set_.layout(capacities);
+    const auto free_binding = static_cast<std::uint32_t>(layout.size());
     std::uint32_t push_bytes = push_constant_bytes();
     Form made{.mode = mode};
     if (mode != Mode::plain) {
@@ -162,16 +157,17 @@ class Program final : public backend::Program {
                    .guard = mode == Mode::guarded,
                    .push_constant_bytes = push_bytes,
                    .max_push_constant_bytes = adapter_.info.limits.max_push_constant_bytes,
-                   .free_binding = static_cast<std::uint32_t>(types.size())});
+                   .free_binding = free_binding});
       if (made.placement_offset) {
         push_bytes = *made.placement_offset + sizeof(spirv::Placement);
       } else {
-        types.push_back(VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER);
+        layout.push_back(
+            {free_binding, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, 1, VK_SHADER_STAGE_COMPUTE_BIT});
       }
     }
     made.pipeline = build_pipeline(*context_, {.words = spirv::serialize(module),
                                                .entry = module.entry().string(2).c_str(),
-                                               .descriptors = types,
+                                               .bindings = layout,
                                                .push_constant_bytes = push_bytes,
                                                .pinned_width = pins_width() ? width_ : 0,
                                                .full_waves = full_waves() && size == group_size_});
@@ -187,38 +183,22 @@ class Program final : public backend::Program {
   }
 
   void copy_in(Queue::Recording& recording, Bindings bindings) const {
-    for (const backend::Binding& binding : bindings) {
-      if (binding.original.memory != nullptr)
-        copy(context_->gpu, recording, binding.original, stand_in(binding));
+    for (const backend::Binding& whole : bindings) {
+      for (const backend::Binding& binding : each_of(whole)) {
+        if (binding.original.memory != nullptr)
+          copy(context_->gpu, recording, binding.original, stand_in(binding));
+      }
     }
   }
 
   void copy_out(Queue::Recording& recording, Bindings bindings) const {
     for (std::size_t i = 0; i < bindings.size(); ++i) {
-      if (bindings[i].original.memory == nullptr || !signature_.resources[i].written) continue;
-      copy(context_->gpu, recording, stand_in(bindings[i]), bindings[i].original);
-    }
-  }
-
-  std::vector<Use> uses_of(Bindings bindings) const {
-    std::vector<Use> uses;
-    uses.reserve(descriptors_.size() + 2);
-    if (signature_.uses_addresses) uses.emplace_back();
-    for (const Resource* resource : descriptors_) {
-      const backend::Binding& binding = binding_of(resource, bindings);
-      if (resource->kind == Resource::Kind::buffer) {
-        uses.push_back(Memory::use_of(bound_range(binding), resource->written));
-      } else if (resource->kind == Resource::Kind::image) {
-        uses.push_back(static_cast<Texels*>(binding.image)->use(resource->written));
+      if (!signature_.resources[i].written) continue;
+      for (const backend::Binding& binding : each_of(bindings[i])) {
+        if (binding.original.memory != nullptr)
+          copy(context_->gpu, recording, stand_in(binding), binding.original);
       }
     }
-    return uses;
-  }
-
-  /// Vulkan has no empty range. One byte holds no word, so the kernel still reads a length of 0.
-  static backend::Range bound_range(const backend::Binding& binding) {
-    return {binding.range.memory, binding.range.offset,
-            std::max<std::uint64_t>(binding.range.size, 1)};
   }
 
   void bind(const Queue::Recording& recording, const Form& form, Bindings bindings,
@@ -235,65 +215,10 @@ class Program final : public backend::Program {
       batch.bound_descriptors.clear();
     }
     if (push_constant_bytes() != 0) push(0, binding_of(push_constants_, bindings).bytes);
-
-    std::vector<Descriptor> descriptors;
-    descriptors.reserve(descriptors_.size() + 1);
-    for (const Resource* resource : descriptors_) {
-      descriptors.push_back(descriptor_for(batch, resource->kind, binding_of(resource, bindings)));
-    }
     const auto hidden = std::as_bytes(std::span(&placement, 1));
-    if (form.placement_offset) {
-      push(*form.placement_offset, hidden);
-    } else if (form.mode != Mode::plain) {
-      descriptors.push_back({.buffer = batch.hold_uniforms(hidden)});
-    }
-    if (descriptors != batch.bound_descriptors) {
-      bind_descriptors(batch, pipeline, descriptors);
-      batch.bound_descriptors = std::move(descriptors);
-    }
+    if (form.placement_offset) push(*form.placement_offset, hidden);
+    set_.bind(recording, pipeline, bindings, hidden);
     recording.count_dispatch();
-  }
-
-  static Descriptor descriptor_for(Batch& batch, Resource::Kind kind,
-                                   const backend::Binding& binding) {
-    if (kind == Resource::Kind::buffer) {
-      return {.buffer = {Memory::handle_of(binding.range), binding.range.offset,
-                         bound_range(binding).size}};
-    }
-    if (kind == Resource::Kind::image) {
-      return {.image = {VK_NULL_HANDLE, static_cast<Texels*>(binding.image)->view(),
-                        VK_IMAGE_LAYOUT_GENERAL}};
-    }
-    return {.buffer = batch.hold_uniforms(binding.bytes)};
-  }
-
-  void bind_descriptors(Batch& batch, const Pipeline& pipeline,
-                        const std::vector<Descriptor>& descriptors) const {
-    const Gpu& gpu = context_->gpu;
-    const auto count = static_cast<std::uint32_t>(descriptors.size());
-    VkDescriptorSet set = pipeline.pushes_descriptors
-                              ? VK_NULL_HANDLE
-                              : batch.allocate_set(pipeline.set_layout, count);
-    std::vector<VkWriteDescriptorSet> writes(count);
-    for (std::uint32_t i = 0; i < count; ++i) {
-      const Resource::Kind kind =
-          i < descriptors_.size() ? descriptors_[i]->kind : Resource::Kind::uniforms;
-      writes[i] = {.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
-                   .dstSet = set,
-                   .dstBinding = i,
-                   .descriptorCount = 1,
-                   .descriptorType = descriptor_type(kind),
-                   .pImageInfo = &descriptors[i].image,
-                   .pBufferInfo = &descriptors[i].buffer};
-    }
-    if (pipeline.pushes_descriptors) {
-      gpu.vk.vkCmdPushDescriptorSetKHR(batch.commands, VK_PIPELINE_BIND_POINT_COMPUTE,
-                                       pipeline.layout, 0, count, writes.data());
-    } else {
-      gpu.vk.vkUpdateDescriptorSets(gpu.device, count, writes.data(), 0, nullptr);
-      gpu.vk.vkCmdBindDescriptorSets(batch.commands, VK_PIPELINE_BIND_POINT_COMPUTE,
-                                     pipeline.layout, 0, 1, &set, 0, nullptr);
-    }
   }
 
   std::shared_ptr<Context> context_;
@@ -303,10 +228,10 @@ class Program final : public backend::Program {
   Extent group_size_;
   std::uint32_t width_;
   Edges edges_;
-  std::vector<const Resource*> descriptors_;  // by binding
+  DescriptorSet set_;
   const Resource* push_constants_ = nullptr;
   std::mutex mutex_;
-  std::map<std::array<std::uint32_t, 4>, Form> forms_;  // by mode and the size of the groups
+  std::map<FormKey, Form> forms_;
 };
 
 }  // namespace
