@@ -4,6 +4,7 @@
 #include <set>
 
 #include "spirv/reflect.hpp"
+#include "spirv/reflect_images.hpp"
 #include "support/fail.hpp"
 
 namespace wavegrid::spirv {
@@ -27,6 +28,7 @@ const char* feature_for(spv::Capability capability) {
     case DerivativeControl:
     case StorageImageExtendedFormats:
     case DeviceGroup:
+    case ShaderNonUniform:
     case GroupNonUniform:
     case Int64Atomics:
     case AtomicFloat16AddEXT:
@@ -95,7 +97,6 @@ const char* feature_for(spv::Capability capability) {
     case ComputeDerivativeGroupQuadsKHR: return "computeDerivativeGroupQuads";
     case ComputeDerivativeGroupLinearKHR: return "computeDerivativeGroupLinear";
     case RuntimeDescriptorArray: return "runtimeDescriptorArray";
-    case ShaderNonUniform: return "VK_EXT_descriptor_indexing";
     case UniformBufferArrayDynamicIndexing: return "shaderUniformBufferArrayDynamicIndexing";
     case UniformBufferArrayNonUniformIndexing: return "shaderUniformBufferArrayNonUniformIndexing";
     case SampledImageArrayDynamicIndexing: return "shaderSampledImageArrayDynamicIndexing";
@@ -159,6 +160,34 @@ void add_atomic(const Index& index, const Instruction& atomic, Features& feature
   }
 }
 
+/// As Vulkan's features name the kind of descriptor that an array variable holds.
+const char* descriptor_class(const Index& index, const Instruction& variable) {
+  const Instruction& type = index[index.pointee(variable.result).id(0)];
+  if (type.op == OpTypeStruct) return "StorageBuffer";
+  if (unsupported_descriptor(index, type) != nullptr) return "SampledImage";
+  switch (opaque_descriptor(index, type, index.name(variable.result)).kind) {
+    case Resource::Kind::image: return "StorageImage";
+    case Resource::Kind::uniform_texel_buffer: return "UniformTexelBuffer";
+    case Resource::Kind::storage_texel_buffer: return "StorageTexelBuffer";
+    default: return "SampledImage";
+  }
+}
+
+/// Compilers often leave out the capability for indexing an array of descriptors.
+void add_indexing(const Index& index, const Instruction& chain, Features& features) {
+  if (!chain.is_access_chain() || chain.operands.size() < 2) return;
+  const Instruction& variable = index[chain.id(0)];
+  if (!index.decoration(variable.result, spv::Decoration::Binding)) return;
+  const spv::Op type = index.pointee(variable.result).op;
+  if (type != OpTypeArray && type != OpTypeRuntimeArray) return;
+  const spv::Op element = index[chain.id(1)].op;
+  if (between(element, OpConstantTrue, OpSpecConstantOp)) return;
+  const bool is_non_uniform = index.decoration(chain.result, spv::Decoration::NonUniform) ||
+                              index.decoration(chain.id(1), spv::Decoration::NonUniform);
+  features.insert(text("shader{}Array{}Indexing", descriptor_class(index, variable),
+                       is_non_uniform ? "NonUniform" : "Dynamic"));
+}
+
 bool is_extended_type(const Index& index, Id id) {
   const Instruction& type = index[id];
   if (type.op == OpTypeVector) return is_extended_type(index, type.id(0));
@@ -201,11 +230,17 @@ std::vector<std::string> required_features(const Index& index) {
   }
   for (const Instruction* instruction : index.reachable()) {
     add_atomic(index, *instruction, features);
+    add_indexing(index, *instruction, features);
     if (is_partitioned_arithmetic(*instruction)) features.insert("subgroupPartitioned");
     if (is_wave_operation(*instruction) && is_extended_type(index, instruction->type)) {
       features.insert("shaderSubgroupExtendedTypes");
     }
   }
+  // This capability has no feature of its own. It comes with descriptor indexing, as this one does.
+  const auto is_non_uniform = [](auto& name) { return name.ends_with("NonUniformIndexing"); };
+  if (module.has(spv::Capability::ShaderNonUniform) &&
+      std::ranges::none_of(features, is_non_uniform))
+    features.insert("runtimeDescriptorArray");
   features.erase("");
   return {features.begin(), features.end()};
 }
