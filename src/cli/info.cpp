@@ -4,6 +4,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/json.hpp"
+#include "cli/operand_name.hpp"
 #include "support/fail.hpp"
 #include "support/strings.hpp"
 
@@ -59,6 +60,7 @@ Json to_json(const Signature& signature, const Parameter& parameter) {
             {"access", access_of(parameter, resource)}};
   if (resource.kind != Resource::Kind::push_constants)
     json.update({{"set", resource.set}, {"binding", resource.binding}});
+  if (resource.count) json["count"] = *resource.count;
   if (parameter.field) json["offset"] = parameter.field->offset;
   if (const BufferType* buffer = buffer_of(parameter, resource)) {
     json["element"] = to_json(buffer->element);
@@ -106,6 +108,8 @@ std::string parameter_lines(const Signature& signature) {
                                   : text("binding {}.{}", resource.set, resource.binding);
     lines += text("  {:{}}  {} ({}, {})\n", signature.short_name(parameter), column,
                   signature.describe(parameter), place, access_of(parameter, resource));
+    if (const std::string usage = usage_of(signature, parameter); !usage.empty())
+      lines += text("    run takes {}\n", usage);
     const BufferType* buffer = buffer_of(parameter, resource);
     if (buffer == nullptr) continue;
     for (const Layout* layout : {&buffer->header, &buffer->element}) {

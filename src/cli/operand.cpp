@@ -1,6 +1,7 @@
 #include "cli/operand.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "cli/console.hpp"
 #include "io/value.hpp"
@@ -42,12 +43,30 @@ Layout texel_layout(const FormatInfo& format, const ImageType& type) {
           {{.scalar = format.stored, .axes = {{channels, size}}}}};
 }
 
+Image allocate(const Device& device, const ImageType& type, const io::Shape& shape) {
+  const auto axis = [&](std::size_t i) {
+    return i < shape.size() ? shape[shape.size() - 1 - i] : 1;
+  };
+  const Extent size{axis(0), axis(1), axis(2)};
+  const Format format = format_for(type);
+  if (type.dimensions == 3) return device.allocate_image_3d(format, size);
+  if (type.layered) {
+    return type.dimensions == 1 ? device.allocate_layered_image_1d(format, size)
+                                : device.allocate_layered_image_2d(format, size);
+  }
+  return type.dimensions == 1 ? device.allocate_image_1d(format, size)
+                              : device.allocate_image_2d(format, size);
+}
+
 }  // namespace
 
-Operand::Operand(const Device& device, const Signature& signature, const Parameter& parameter,
-                 std::string name, std::string_view value)
-    : parameter_(&parameter), argument_(std::move(name), 0) {
+Operand::Operand(const Device& device, const Signature& signature, const OperandName& name,
+                 std::string written, std::string_view value, const View& view)
+    : name_(name), argument_(std::move(written), 0) {
+  const Parameter& parameter = *name.parameter;
   const Resource& resource = signature.resources[parameter.resource];
+  ImageType type = resource.image;
+  if (view.format) type.format = view.format;
   with_context("argument " + quote(argument_.name), [&] {
     const bool takes_address = parameter.field && parameter.field->scalar == ScalarType::uint64 &&
                                parameter.field->axes.empty();
@@ -57,8 +76,14 @@ Operand::Operand(const Device& device, const Signature& signature, const Paramet
     }
     if (parameter.field) {
       read_field(device, *parameter.field, value);
-    } else if (resource.kind == Resource::Kind::image) {
-      read_image(device, resource.image, value);
+    } else if (resource.kind == Resource::Kind::sampler) {
+      argument_.value = parse_sampler(value);
+    } else if (resource.is_image() && view.sampler) {
+      argument_.value = ImageSampler{read_image(device, type, value), *view.sampler};
+    } else if (resource.is_image()) {
+      argument_.value = read_image(device, type, value);
+    } else if (resource.is_texel_buffer()) {
+      read_texel_buffer(device, type, value);
     } else {
       read_buffer(device, resource.views.front(), value);
     }
@@ -92,35 +117,48 @@ void Operand::read_buffer(const Device& device, BufferType type, std::string_vie
   } else {
     array.bytes.insert(0, type.header.size, '\0');
   }
-  argument_.value = device.upload(array.data());
+  argument_.value = memory_.emplace<AnyBuffer>(device.upload(array.data()));
   header_ = type.header;
   keep_form(std::move(array));
 }
 
-void Operand::read_image(const Device& device, const ImageType& type, std::string_view value) {
-  const Format format = format_for(type);
-  const FormatInfo info = info_of(format);
-  io::Array array =
-      read(argument_.name, value,
-           {.element = texel_layout(info, type),
-            .max_bytes = device.info().limits.max_allocation_bytes,
-            .full_scale = info.normalized() ? max_uint32 >> (32 - 8 * size_of(info.stored)) : 0});
+io::Array Operand::read_texels(const ImageType& type, std::string_view value,
+                               std::uint64_t limit) const {
+  const FormatInfo info = info_of(format_for(type));
+  return read(
+      argument_.name, value,
+      {.element = texel_layout(info, type),
+       .max_bytes = limit,
+       .full_scale = info.normalized() ? max_uint32 >> (32 - 8 * size_of(info.stored)) : 0});
+}
+
+Image Operand::read_image(const Device& device, const ImageType& type, std::string_view value) {
+  io::Array array = read_texels(type, value, device.info().limits.max_allocation_bytes);
+  const std::size_t axes = type.dimensions + (type.layered ? 1 : 0);
   io::Shape shape = array.shape;
-  if (shape.size() == type.dimensions + 1 && shape.back() == 1) shape.pop_back();
-  const bool is_one_row =
-      type.dimensions == 2 && shape.size() == 1 && lower_case(value).ends_with(".csv");
-  if (is_one_row) shape.insert(shape.begin(), 1);
-  if (shape.size() != type.dimensions) {
+  if (shape.size() == axes + 1 && shape.back() == 1) shape.pop_back();
+  const bool is_one_row = axes == 2 && shape.size() == 1 && lower_case(value).ends_with(".csv");
+  const bool is_one_layer = type.layered && shape.size() == type.dimensions;
+  if (is_one_row || is_one_layer) shape.insert(shape.begin(), 1);
+  if (shape.size() != axes) {
     fail(
-        "it is a {}D image, and the data has shape {} in texels; give a picture, a .npy of that "
-        "many axes, or a size as in zeros:{}",
-        type.dimensions, io::to_string(shape), type.dimensions == 2 ? "640x480" : "64x64x64");
+        "it is a {}{}D image, and the data has shape {} in texels; give {}a .npy of {} ax{}s, or a "
+        "size as in zeros:{}",
+        type.layered ? "layered " : "", type.dimensions, io::to_string(shape),
+        axes == 2 ? "a picture, " : "", axes, axes == 1 ? "i" : "e",
+        std::array{"256", "640x480", "64x64x64"}.at(axes - 1));
   }
-  const Image image = type.dimensions == 2
-                          ? device.allocate_image_2d(format, {shape[1], shape[0]})
-                          : device.allocate_image_3d(format, {shape[2], shape[1], shape[0]});
+  const Image& image = memory_.emplace<Image>(allocate(device, type, shape));
   image.upload_bytes(array.data());
-  argument_.value = image;
+  keep_form(std::move(array));
+  return image;
+}
+
+void Operand::read_texel_buffer(const Device& device, const ImageType& type,
+                                std::string_view value) {
+  io::Array array = read_texels(type, value, device.info().limits.max_allocation_bytes);
+  argument_.value =
+      TexelBuffer{memory_.emplace<AnyBuffer>(device.upload(array.data())), format_for(type)};
   keep_form(std::move(array));
 }
 
@@ -149,12 +187,12 @@ void Operand::read_field(const Device& device, const Field& field, std::string_v
 Operand::Contents Operand::download() const {
   Contents contents{.elements = form_.value_or(io::Array{})};
   io::Array& array = contents.elements;
-  if (const auto* image = std::get_if<Image>(&argument_.value)) {
+  if (const auto* image = std::get_if<Image>(&memory_)) {
     array.bytes.resize(image->size_bytes());
     image->download_bytes(array.data());
     return contents;
   }
-  const auto& buffer = std::get<AnyBuffer>(argument_.value);
+  const auto& buffer = std::get<AnyBuffer>(memory_);
   array.bytes.resize(buffer.size_bytes());
   buffer.download_bytes(array.data());
   if (header_.size != 0) {

@@ -3,9 +3,11 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <variant>
 
 #include <wavegrid/device.hpp>
 
+#include "cli/operand_name.hpp"
 #include "io/array.hpp"
 
 namespace wavegrid::cli {
@@ -13,10 +15,17 @@ namespace wavegrid::cli {
 /// One NAME=VALUE of the command line, read as the kernel's type and put on the device.
 class Operand {
  public:
-  Operand(const Device& device, const Signature& signature, const Parameter& parameter,
-          std::string name, std::string_view value);
+  /// What NAME.format and NAME.sampler say.
+  struct View {
+    std::optional<Format> format;
+    std::optional<Sampler> sampler;
+  };
 
-  const Parameter& parameter() const { return *parameter_; }
+  /// `written` is the name as the user wrote it.
+  Operand(const Device& device, const Signature& signature, const OperandName& name,
+          std::string written, std::string_view value, const View& view);
+
+  const OperandName& name() const { return name_; }
   const Argument& argument() const { return argument_; }
 
   /// The type and shape of a buffer or an image, with no data. Nothing for a plain value.
@@ -31,13 +40,16 @@ class Operand {
 
  private:
   void read_buffer(const Device& device, BufferType type, std::string_view value);
-  void read_image(const Device& device, const ImageType& type, std::string_view value);
+  io::Array read_texels(const ImageType& type, std::string_view value, std::uint64_t limit) const;
+  Image read_image(const Device& device, const ImageType& type, std::string_view value);
+  void read_texel_buffer(const Device& device, const ImageType& type, std::string_view value);
   void read_field(const Device& device, const Field& field, std::string_view value);
   void keep_form(io::Array array);
 
-  const Parameter* parameter_;
+  OperandName name_;
   Argument argument_;
   std::optional<io::Array> form_;
+  std::variant<AnyBuffer, Image> memory_;  // that the form describes
   Layout header_;
 };
 

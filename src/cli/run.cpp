@@ -1,11 +1,10 @@
-#include <algorithm>
 #include <list>
 
 #include <wavegrid/wavegrid.hpp>
 
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
-#include "cli/operand.hpp"
+#include "cli/operands.hpp"
 #include "io/formats.hpp"
 #include "io/value.hpp"
 #include "support/fail.hpp"
@@ -31,30 +30,13 @@ Grid grid_of(const RunFlags& flags) {
 class Run {
  public:
   Run(const Device& device, const Signature& signature, const RunFlags& flags)
-      : signature_(signature) {
-    // All names are checked before any file is read.
-    std::vector<std::pair<std::string, std::string>> pairs;
-    for (const std::string& argument : flags.arguments) {
-      pairs.push_back(parse_pair(argument, "NAME=VALUE"));
-      signature.find(pairs.back().first);
-    }
-    for (const auto& [name, value] : pairs) {
-      if (const Parameter* parameter = signature.find(name)) {
-        operands_.emplace_back(device, signature, *parameter, name, value);
-      } else {
-        write_message("note", text("{} is ignored: the kernel does not use it", quote(name)));
-      }
-    }
+      : operands_(device, signature, flags.arguments) {
     for (const std::string& name : flags.prints)
       prints_.emplace_back(name, &output("--print", name));
     for (const std::string& save : flags.saves) add_save(save);
   }
 
-  Arguments arguments() const {
-    Arguments all;
-    for (const Operand& operand : operands_) all.push_back(operand.argument());
-    return all;
-  }
+  Arguments arguments() const { return operands_.arguments(); }
 
   bool has_outputs() const { return !prints_.empty() || !saves_.empty(); }
 
@@ -91,17 +73,7 @@ class Run {
   };
 
   const Operand& output(const char* flag, const std::string& name) const {
-    return *with_context(flag, [&] {
-      const Parameter* parameter = signature_.find(name);
-      if (parameter == nullptr)
-        fail("the kernel does not use {}, so it has no contents", quote(name));
-      const auto found = std::ranges::find(
-          operands_, parameter, [](const Operand& operand) { return &operand.parameter(); });
-      if (found == operands_.end())
-        fail("the argument {} is missing; give it a size, as in {}=zeros:1000", quote(name), name);
-      if (!found->form()) fail("{} is a plain value; name a buffer or an image", quote(name));
-      return &*found;
-    });
+    return *with_context(flag, [&] { return &operands_.output(name); });
   }
 
   void add_save(const std::string& save) {
@@ -118,8 +90,7 @@ class Run {
     saves_.emplace_back(operand, path);
   }
 
-  const Signature& signature_;
-  std::vector<Operand> operands_;
+  Operands operands_;
   std::vector<std::pair<std::string, const Operand*>> prints_;
   std::list<Save> saves_;
 };
