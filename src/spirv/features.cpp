@@ -165,7 +165,7 @@ const char* descriptor_class(const Index& index, const Instruction& variable) {
   const Instruction& type = index[index.pointee(variable.result).id(0)];
   if (type.op == OpTypeStruct) return "StorageBuffer";
   if (unsupported_descriptor(index, type) != nullptr) return "SampledImage";
-  switch (opaque_descriptor(index, type, index.name(variable.result)).kind) {
+  switch (opaque_descriptor(index, type).kind) {
     case Resource::Kind::image: return "StorageImage";
     case Resource::Kind::uniform_texel_buffer: return "UniformTexelBuffer";
     case Resource::Kind::storage_texel_buffer: return "StorageTexelBuffer";

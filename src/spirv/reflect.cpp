@@ -230,8 +230,7 @@ class Reflector {
   }
 
   void add_opaque(Id variable, const Instruction& type) {
-    const std::uint32_t at =
-        resource_for(variable, opaque_descriptor(index_, type, name_of(variable)));
+    const std::uint32_t at = resource_for(variable, opaque_descriptor(index_, type));
     opaque_resources_[variable] = at;
     Resource& resource = signature_.resources[at];
     if (resource.kind == Resource::Kind::image ||

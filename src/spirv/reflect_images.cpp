@@ -6,8 +6,6 @@
 #include <set>
 
 #include "spirv/layout.hpp"
-#include "support/fail.hpp"
-#include "support/strings.hpp"
 
 namespace wavegrid::spirv {
 namespace {
@@ -22,21 +20,16 @@ constexpr std::size_t multisampled_at = 4;
 constexpr std::size_t sampled_at = 5;
 constexpr std::size_t format_at = 6;
 
-std::optional<Format> format_of(spv::ImageFormat format, const std::string& image) {
+/// Nothing for a format that wavegrid lacks, or that is left open.
+std::optional<Format> format_of(spv::ImageFormat format) {
   using enum spv::ImageFormat;
   // In the order of Format.
   constexpr std::array formats{
       R8,       Rg8,     Rgba8, R16,    Rg16,    Rgba16, R16f,    Rg16f,    Rgba16f, R32f,
       Rg32f,    Rgba32f, R8ui,  Rg8ui,  Rgba8ui, R16ui,  Rg16ui,  Rgba16ui, R32ui,   Rg32ui,
       Rgba32ui, R8i,     Rg8i,  Rgba8i, R16i,    Rg16i,  Rgba16i, R32i,     Rg32i,   Rgba32i};
-  if (format == Unknown) return std::nullopt;
   const auto found = std::ranges::find(formats, format);
-  if (found == formats.end()) {
-    fail(
-        "the image {} has a packed, signed-normalized or 64-bit format, which is not supported; "
-        "use one such as rgba8, rgba16f or r32ui",
-        quote(image));
-  }
+  if (found == formats.end()) return std::nullopt;
   return static_cast<Format>(found - formats.begin());
 }
 
@@ -159,10 +152,13 @@ const char* unsupported_descriptor(const Index& index, const Instruction& type) 
   if (type.word(multisampled_at) != 0) return "a multisampled image";
   if (type.word(depth_at) == 1) return "a depth-comparison image";
   if (type.word(arrayed_at) != 0 && dim > spv::Dim::Dim2D) return "a layered 3D image or buffer";
+  const auto format = type.as<spv::ImageFormat>(format_at);
+  if (type.word(sampled_at) == 2 && format != spv::ImageFormat::Unknown && !format_of(format))
+    return "of a packed, signed-normalized or 64-bit format (unlike rgba8, rgba16f or r32ui)";
   return nullptr;
 }
 
-Resource opaque_descriptor(const Index& index, const Instruction& type, const std::string& name) {
+Resource opaque_descriptor(const Index& index, const Instruction& type) {
   using Kind = Resource::Kind;
   if (type.op == OpTypeSampler) return {.kind = Kind::sampler};
   const bool is_combined = type.op == OpTypeSampledImage;
@@ -173,11 +169,10 @@ Resource opaque_descriptor(const Index& index, const Instruction& type, const st
   // GLSL's samplerBuffer has no sampler, though its type may say so.
   if (is_buffer) kind = is_storage ? Kind::storage_texel_buffer : Kind::uniform_texel_buffer;
   // What is only sampled is converted from any format, whichever one a compiler wrote down.
-  const auto format =
-      is_storage ? image.as<spv::ImageFormat>(format_at) : spv::ImageFormat::Unknown;
   return {.kind = kind,
           .image = {.dimensions = is_buffer ? 1 : image.word(dim_at) + 1,
-                    .format = format_of(format, name),
+                    .format = is_storage ? format_of(image.as<spv::ImageFormat>(format_at))
+                                         : std::nullopt,
                     .texel = scalar_type(index[image.id(0)]),
                     .layered = image.word(arrayed_at) != 0}};
 }

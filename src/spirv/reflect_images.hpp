@@ -3,7 +3,6 @@
 
 #include <cstdint>
 #include <optional>
-#include <string>
 #include <vector>
 
 #include <wavegrid/signature.hpp>
@@ -16,8 +15,8 @@ namespace wavegrid::spirv {
 /// What a descriptor of this type is, if wavegrid cannot bind it, as in "a cube image". Else null.
 const char* unsupported_descriptor(const Index& index, const Instruction& type);
 
-/// The kind and the image type of a supported descriptor that is no block. `name` is for errors.
-Resource opaque_descriptor(const Index& index, const Instruction& type, const std::string& name);
+/// The kind and the image type of a supported descriptor that is no block.
+Resource opaque_descriptor(const Index& index, const Instruction& type);
 
 /// A Sampling, in terms of variables.
 struct SampledPair {

@@ -74,7 +74,8 @@ class Descriptors(CommandTest):
     def test_texel_buffers_and_layers(self):
         self.write(
             "texels.slang",
-            """Buffer<float2> src; Texture2DArray<float> layers; [format("r32f")] RWBuffer<float> dst;
+            """Buffer<float2> src; Texture2DArray<float> layers;
+            [format("r32f")] RWBuffer<float> dst;
             [numthreads(1, 1, 1)] void main(uint i : SV_DispatchThreadID) {
               dst[i] = src[i].y + layers[uint3(1, 0, i)];
             }""",

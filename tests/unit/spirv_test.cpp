@@ -132,6 +132,27 @@ TEST(Reflect, SeesLayoutUseAndSharedMemory) {
   EXPECT_EQ(output.views[0].header.size, 4U);
 }
 
+TEST(Reflect, AnUnusedImageMayHaveAnyFormat) {
+  const std::string packed = "layout(binding = 0, rgb10_a2) uniform imageBuffer packed_texels;";
+  EXPECT_EQ(build(glsl(packed + "void main() {}")).signature.find("packed_texels"), nullptr);
+  EXPECT_REFUSED(build(glsl(packed + "void main() { imageStore(packed_texels, 0, vec4(1)); }")),
+                 "`packed_texels`", "64-bit format", "rgba8");
+}
+
+TEST(Reflect, TheIndexDecidesWhichFeatureAnArrayNeeds) {
+  using Names = std::vector<std::string>;
+  const auto features = [](const std::string& index) {
+    return build(Source::slang("RWStructuredBuffer<uint> b[2]; [numthreads(2, 1, 1)] void main("
+                               "uint i : SV_GroupIndex, uint g : SV_GroupID) { b[" +
+                               index + "][0] = 1; }"))
+        .signature.features;
+  };
+  EXPECT_EQ(features("1"), Names{});
+  EXPECT_EQ(features("g"), Names{"shaderStorageBufferArrayDynamicIndexing"});
+  EXPECT_EQ(features("NonUniformResourceIndex(i)"),
+            Names{"shaderStorageBufferArrayNonUniformIndexing"});
+}
+
 TEST(Reflect, RefusesByName) {
   EXPECT_REFUSED(
       build(Source::slang("SamplerCube<float> sky; RWStructuredBuffer<float> b;"
