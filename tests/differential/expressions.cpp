@@ -1,6 +1,7 @@
 #include "differential/expressions.hpp"
 
 #include "differential/generator.hpp"
+#include "lavapipe.hpp"
 #include "support/fail.hpp"
 
 namespace wavegrid::differential {
@@ -11,6 +12,8 @@ using enum Type::Kind;
 std::vector<Type> scalars_of(const DeviceInfo& device) {
   std::vector<Type> scalars{word, {signed_int, 32}, {floating, 32}};
   for (const std::uint32_t bits : {8U, 16U, 64U}) {
+    // Its own optimiser joins words, out of such things as a mask on a 64-bit integer.
+    if (bits == 64 && test::crashes_on_joined_words(device)) continue;
     if (device.has(text("shaderInt{}", bits)))
       scalars.insert(scalars.end(), {{unsigned_int, bits}, {signed_int, bits}});
     // Floats become unsigned by way of the signed integer of their own size.
