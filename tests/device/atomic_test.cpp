@@ -33,20 +33,22 @@ const Atomic exchange{"atomicExchange(cell, x)", HOST(x)};
 const Atomic minimum{"atomicMin(cell, x)", HOST(x_is_less ? x : old)};
 const Atomic maximum{"atomicMax(cell, x)", HOST(x_is_less ? old : x)};
 const Atomic load{"atomicLoad(cell, gl_ScopeWorkgroup, 0, 0)", HOST(old)};
-const Atomics of_integers = {
-    add,
-    exchange,
-    minimum,
-    maximum,
-    load,
-    {"atomicAnd(cell, x)", HOST(old& x)},
-    {"atomicOr(cell, x)", HOST(old | x)},
-    {"atomicXor(cell, x)", HOST(old ^ x)},
-    {"atomicCompSwap(cell, x, -x)", HOST(old == x ? -x : old)},
-    {"subtract(cell, gl_ScopeDevice, 0, x)", HOST(old - x)},
-    {"increment(cell, gl_ScopeDevice, 0)", HOST(old + 1)},
-    {"decrement(cell, gl_ScopeDevice, 0)", HOST(old - 1)},
-};
+Atomics of_integers() {
+  return {
+      add,
+      exchange,
+      minimum,
+      maximum,
+      load,
+      {"atomicAnd(cell, x)", HOST(old & x)},
+      {"atomicOr(cell, x)", HOST(old | x)},
+      {"atomicXor(cell, x)", HOST(old ^ x)},
+      {"atomicCompSwap(cell, x, -x)", HOST(old == x ? -x : old)},
+      {"subtract(cell, gl_ScopeDevice, 0, x)", HOST(old - x)},
+      {"increment(cell, gl_ScopeDevice, 0)", HOST(old + 1)},
+      {"decrement(cell, gl_ScopeDevice, 0)", HOST(old - 1)},
+  };
+}
 
 constexpr std::size_t group_size = 100;
 constexpr std::size_t cells = 3;  // for each operation
@@ -158,9 +160,9 @@ TEST(Atomics, OnIntegers) {
   constexpr Value wide = (Value{1} << 32) + 0x40000001;
   for (const bool shared : {false, true}) {
     for (const Scalar type : {Scalar{"int"}, Scalar{"uint", true}})
-      expect_optional({type, shared, of_integers}, "shaderInt64", ScalarType::int32, 4);
+      expect_optional({type, shared, of_integers()}, "shaderInt64", ScalarType::int32, 4);
     for (const Scalar type : {Scalar{"int64_t", false, wide}, Scalar{"uint64_t", true, wide}}) {
-      expect_optional({type, shared, of_integers},
+      expect_optional({type, shared, of_integers()},
                       text("shader{}Int64Atomics", memory_name(shared)), ScalarType::int64, 8);
     }
   }

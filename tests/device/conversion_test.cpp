@@ -8,8 +8,6 @@
 namespace wavegrid::test {
 namespace {
 
-const std::string explicit_types = extensions("EXT_shader_explicit_arithmetic_types");
-
 struct Scalar {
   const char* name;
   int bits;
@@ -77,7 +75,7 @@ TEST(Conversions, BetweenAllScalarTypes) {
     body += "}";
   }
   LOAD_OR_EXPECT_MISSING(kernel, "shaderFloat16",
-                         glsl(explicit_types + text(R"(
+                         glsl(explicit_types() + text(R"(
     #define CODEC(T, U, to_bits, from_bits) \
       uint64_t encode(T x) {{ return uint64_t(U(to_bits(x))); }} \
       void decode(uint64_t word, out T x) {{ x = from_bits(U(word)); }}
@@ -91,8 +89,8 @@ TEST(Conversions, BetweenAllScalarTypes) {
     layout(binding = 0) readonly buffer Src {{ uint64_t src[]; }};
     layout(binding = 1) buffer Dst {{ uint64_t dst[]; }};
     void main() {{ uint from = gl_LocalInvocationIndex, to = from; {} }})",
-                                                    threads, body)));
-  std::mt19937_64 random(threads);
+                                                      threads, body)));
+  std::mt19937_64 random(threads);  // NOLINT(bugprone-random-generator-seed): failures must repeat
   std::vector<std::uint64_t> src;
   for (const Scalar& from : scalars) {
     for (std::size_t t = 0; t < threads; ++t) src.push_back(sample(from, t, random));
@@ -171,7 +169,7 @@ TEST(Conversions, BitcastsBetweenShapesPutLowComponentsInLowBits) {
       {"u64vec2 x = to_longs(uvec4(1, 2, 3, 4) + u); put64(x.y); put64(x.x)", {3, 4, 1, 2}},
       {"put(vec2(to_halves(u8vec4(0, 0x3c, 0, 0xc0u + u))))", {1.F, -2.F}},
   };
-  const std::string declarations = explicit_types + extensions("EXT_spirv_intrinsics") + R"(
+  const std::string declarations = explicit_types() + extensions("EXT_spirv_intrinsics") + R"(
     #define BITCAST spirv_instruction(id = 124)
     BITCAST u16vec4 to_shorts(uvec2 x);
     BITCAST vec2 to_floats(u16vec4 x);

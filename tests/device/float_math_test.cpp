@@ -62,83 +62,91 @@ double refracted(const Vector& ray, const Vector& normal, double eta, std::size_
 constexpr double pi = std::numbers::pi;
 constexpr Tolerance rounded{1, 1};
 
-const std::vector<Function> of_every_size = {
-    {"a + b", HOST(a + b), -9, 9, rounded},
-    {"a - b", HOST(a - b), -9, 9, rounded},
-    {"a * b", HOST(a* b), -9, 9, rounded},
-    {"a * b.x", HOST(a* v[0]), -9, 9, rounded},
-    {"-a / b", HOST(-a / b), 0.25, 9, {2.5, 2.5}},
-    {"fma(a, b, c)", HOST(std::fma(a, b, c)), 0.25, 9, {2, 2}},
-    // Quotients stay clear of whole numbers, where the remainder may jump.
-    {"mod(-a - T(8), b)", HOST(-a - 8 + 3 * b), 4.5, 5, {8, 8, 16}},
-    {"mod(a + T(7), -b)", HOST(a + 7 - 3 * b), 4.5, 5, {8, 8, 16}},
-    {"remainder(-a - T(7), b)", HOST(-a - 7 + 2 * b), 4.5, 5, {8, 8, 16}},
-    {"roundEven(a)", HOST(std::nearbyint(a)), -9, 9},
-    {"abs(round(a) - a)", HOST(std::abs(std::round(a) - a)), -9, 9},
-    {"trunc(a)", HOST(std::trunc(a)), -9, 9},
-    {"floor(a)", HOST(std::floor(a)), -9, 9},
-    {"ceil(a)", HOST(std::ceil(a)), -9, 9},
-    {"fract(a)", HOST(a - std::floor(a)), -9, 9, rounded},
-    {"abs(a)", HOST(std::abs(a)), -9, 9},
-    {"sign(a)", HOST((a > 0) - (a < 0)), -1, 1},
-    {"min(a, b)", HOST(std::min(a, b)), -9, 9},
-    {"max(a, b)", HOST(std::max(a, b)), -9, 9},
-    {"clamp(a, -abs(b), abs(c))", HOST(std::clamp(a, -std::abs(b), std::abs(c))), -9, 9},
-    {"nmin(a, b)", HOST(std::min(a, b)), -9, 9},
-    {"nmax(a, b)", HOST(std::max(a, b)), -9, 9},
-    {"nclamp(a, -abs(b), abs(c))", HOST(std::clamp(a, -std::abs(b), std::abs(c))), -9, 9},
-    {"step(a, b)", HOST(b < a ? 0 : 1), -1, 1},
-    {"mix(a, b, c)", HOST(a * (1 - c) + b * c), -1, 1, {4, 4, 2}},
-    {"smoothstep(V(-1), V(1), a)", HOST(smooth((a + 1) / 2)), -2, 2, {16, 16, 1}},
-    {"sqrt(a)", HOST(std::sqrt(a)), 0.25, 99, {6.5, 6.5}},
-    {"inversesqrt(a)", HOST(1 / std::sqrt(a)), 0.25, 99, {2, 2}},
-    {"modf(a, whole)", HOST(a - std::trunc(a)), -9, 9},
-    {"modf(a, whole), whole", HOST(std::trunc(a)), -9, 9},
-    {"modf_by_pointer(a, whole)", HOST(a - std::trunc(a)), -9, 9},
-    {"modf_by_pointer(a, whole), whole", HOST(std::trunc(a)), -9, 9},
-    {"frexp(a, power)", HOST(a / std::exp2(exponent_of(a))), -9, 9},
-    {"frexp(a, power), V(power)", HOST(exponent_of(a)), -9, 9},
-    {"frexp_by_pointer(a, power)", HOST(a / std::exp2(exponent_of(a))), -9, 9},
-    {"frexp_by_pointer(a, power), V(power)", HOST(exponent_of(a)), -9, 9},
-    {"ldexp(a, ivec3(b) - 4)", HOST(std::ldexp(a, static_cast<int>(b) - 4)), 1, 9},
-    {"V(dot(a, b))", HOST(dot(u, v)), -2, 2, {4, 4, 8}},
-    {"V(length(a))", HOST(std::sqrt(dot(u, u))), 0.25, 9, {10, 10}},
-    {"V(length(-a.x))", HOST(u[0]), 0.25, 9, {10, 10}},
-    {"V(distance(a, -b))", HOST(std::sqrt(dot(u, u) + 2 * dot(u, v) + dot(v, v))), 1, 9, {12, 12}},
-    {"normalize(a)", HOST(a / std::sqrt(dot(u, u))), 0.25, 9, {14, 14}},
-    {"cross(a, b)",
-     HOST(u[(i + 1) % 3] * v[(i + 2) % 3] - v[(i + 1) % 3] * u[(i + 2) % 3]),
-     -2,
-     2,
-     {3, 3, 4}},
-    {"faceforward(a, b, V(0, 1, 0))", HOST(v[1] < 0 ? a : -a), -2, 2},
-    {"reflect(a, b)", HOST(a - 2 * dot(v, u) * b), -1, 1, {8, 8, 4}},
-    {"refract(a, b, T(0.5))", HOST(refracted(u, v, 0.5, i)), -1, 1, {16, 16, 2}},
-    {"refract(a, b, T(3))", HOST(refracted(u, v, 3, i)), -0.5, 0.5},
-};
+std::vector<Function> of_every_size() {
+  return {
+      {"a + b", HOST(a + b), -9, 9, rounded},
+      {"a - b", HOST(a - b), -9, 9, rounded},
+      {"a * b", HOST(a * b), -9, 9, rounded},
+      {"a * b.x", HOST(a * v[0]), -9, 9, rounded},
+      {"-a / b", HOST(-a / b), 0.25, 9, {2.5, 2.5}},
+      {"fma(a, b, c)", HOST(std::fma(a, b, c)), 0.25, 9, {2, 2}},
+      // Quotients stay clear of whole numbers, where the remainder may jump.
+      {"mod(-a - T(8), b)", HOST(-a - 8 + 3 * b), 4.5, 5, {8, 8, 16}},
+      {"mod(a + T(7), -b)", HOST(a + 7 - 3 * b), 4.5, 5, {8, 8, 16}},
+      {"remainder(-a - T(7), b)", HOST(-a - 7 + 2 * b), 4.5, 5, {8, 8, 16}},
+      {"roundEven(a)", HOST(std::nearbyint(a)), -9, 9},
+      {"abs(round(a) - a)", HOST(std::abs(std::round(a) - a)), -9, 9},
+      {"trunc(a)", HOST(std::trunc(a)), -9, 9},
+      {"floor(a)", HOST(std::floor(a)), -9, 9},
+      {"ceil(a)", HOST(std::ceil(a)), -9, 9},
+      {"fract(a)", HOST(a - std::floor(a)), -9, 9, rounded},
+      {"abs(a)", HOST(std::abs(a)), -9, 9},
+      {"sign(a)", HOST((a > 0) - (a < 0)), -1, 1},
+      {"min(a, b)", HOST(std::min(a, b)), -9, 9},
+      {"max(a, b)", HOST(std::max(a, b)), -9, 9},
+      {"clamp(a, -abs(b), abs(c))", HOST(std::clamp(a, -std::abs(b), std::abs(c))), -9, 9},
+      {"nmin(a, b)", HOST(std::min(a, b)), -9, 9},
+      {"nmax(a, b)", HOST(std::max(a, b)), -9, 9},
+      {"nclamp(a, -abs(b), abs(c))", HOST(std::clamp(a, -std::abs(b), std::abs(c))), -9, 9},
+      {"step(a, b)", HOST(b < a ? 0 : 1), -1, 1},
+      {"mix(a, b, c)", HOST(a * (1 - c) + b * c), -1, 1, {4, 4, 2}},
+      {"smoothstep(V(-1), V(1), a)", HOST(smooth((a + 1) / 2)), -2, 2, {16, 16, 1}},
+      {"sqrt(a)", HOST(std::sqrt(a)), 0.25, 99, {6.5, 6.5}},
+      {"inversesqrt(a)", HOST(1 / std::sqrt(a)), 0.25, 99, {2, 2}},
+      {"modf(a, whole)", HOST(a - std::trunc(a)), -9, 9},
+      {"modf(a, whole), whole", HOST(std::trunc(a)), -9, 9},
+      {"modf_by_pointer(a, whole)", HOST(a - std::trunc(a)), -9, 9},
+      {"modf_by_pointer(a, whole), whole", HOST(std::trunc(a)), -9, 9},
+      {"frexp(a, power)", HOST(a / std::exp2(exponent_of(a))), -9, 9},
+      {"frexp(a, power), V(power)", HOST(exponent_of(a)), -9, 9},
+      {"frexp_by_pointer(a, power)", HOST(a / std::exp2(exponent_of(a))), -9, 9},
+      {"frexp_by_pointer(a, power), V(power)", HOST(exponent_of(a)), -9, 9},
+      {"ldexp(a, ivec3(b) - 4)", HOST(std::ldexp(a, static_cast<int>(b) - 4)), 1, 9},
+      {"V(dot(a, b))", HOST(dot(u, v)), -2, 2, {4, 4, 8}},
+      {"V(length(a))", HOST(std::sqrt(dot(u, u))), 0.25, 9, {10, 10}},
+      {"V(length(-a.x))", HOST(u[0]), 0.25, 9, {10, 10}},
+      {"V(distance(a, -b))",
+       HOST(std::sqrt(dot(u, u) + 2 * dot(u, v) + dot(v, v))),
+       1,
+       9,
+       {12, 12}},
+      {"normalize(a)", HOST(a / std::sqrt(dot(u, u))), 0.25, 9, {14, 14}},
+      {"cross(a, b)",
+       HOST(u[(i + 1) % 3] * v[(i + 2) % 3] - v[(i + 1) % 3] * u[(i + 2) % 3]),
+       -2,
+       2,
+       {3, 3, 4}},
+      {"faceforward(a, b, V(0, 1, 0))", HOST(v[1] < 0 ? a : -a), -2, 2},
+      {"reflect(a, b)", HOST(a - 2 * dot(v, u) * b), -1, 1, {8, 8, 4}},
+      {"refract(a, b, T(0.5))", HOST(refracted(u, v, 0.5, i)), -1, 1, {16, 16, 2}},
+      {"refract(a, b, T(3))", HOST(refracted(u, v, 3, i)), -0.5, 0.5},
+  };
+}
 
-const std::vector<Function> up_to_32_bits = {
-    {"radians(a)", HOST(a* pi / 180), 1, 360, {3, 3}},
-    {"degrees(a)", HOST(a * 180 / pi), -7, 7, {3, 3}},
-    {"sin(a)", HOST(std::sin(a)), -3, 3, {4096, 8, 1}},
-    {"cos(a)", HOST(std::cos(a)), -3, 3, {4096, 8, 1}},
-    {"tan(a)", HOST(std::tan(a)), -1, 1, {20000, 42, 1}},
-    {"asin(a)", HOST(std::asin(a)), -0.75, 0.75, {4120, 16, 0.25}},
-    {"acos(a)", HOST(std::acos(a)), -0.75, 0.75, {4120, 16}},
-    {"atan(a)", HOST(std::atan(a)), -9, 9, {4096, 5}},
-    {"atan(a, b + T(0.125))", HOST(std::atan2(a, b + 0.125)), -9, 9, {4100, 7}},
-    {"sinh(a)", HOST(std::sinh(a)), -3, 3, {12, 10, 1}},
-    {"cosh(a)", HOST(std::cosh(a)), -3, 3, {12, 10}},
-    {"tanh(a)", HOST(std::tanh(a)), -3, 3, {28, 24, 1}},
-    {"asinh(a)", HOST(std::asinh(a)), -1, 9, {32, 36, 1}},
-    {"acosh(a)", HOST(std::acosh(a)), 1.25, 9, {16, 20, 1}},
-    {"atanh(a)", HOST(std::atanh(a)), -0.75, 0.75, {8, 12, 1}},
-    {"exp(a)", HOST(std::exp(a)), -4, 4, {11, 9}},
-    {"exp2(a)", HOST(std::exp2(a)), -4, 4, {11, 9}},
-    {"log(a)", HOST(std::log(a)), 0.25, 99, {4, 8, 1}},
-    {"log2(a)", HOST(std::log2(a)), 0.25, 99, {4, 8, 1}},
-    {"pow(a, b)", HOST(std::pow(a, b)), 0.25, 3, {40, 48}},
-};
+std::vector<Function> up_to_32_bits() {
+  return {
+      {"radians(a)", HOST(a * pi / 180), 1, 360, {3, 3}},
+      {"degrees(a)", HOST(a * 180 / pi), -7, 7, {3, 3}},
+      {"sin(a)", HOST(std::sin(a)), -3, 3, {4096, 8, 1}},
+      {"cos(a)", HOST(std::cos(a)), -3, 3, {4096, 8, 1}},
+      {"tan(a)", HOST(std::tan(a)), -1, 1, {20000, 42, 1}},
+      {"asin(a)", HOST(std::asin(a)), -0.75, 0.75, {4120, 16, 0.25}},
+      {"acos(a)", HOST(std::acos(a)), -0.75, 0.75, {4120, 16}},
+      {"atan(a)", HOST(std::atan(a)), -9, 9, {4096, 5}},
+      {"atan(a, b + T(0.125))", HOST(std::atan2(a, b + 0.125)), -9, 9, {4100, 7}},
+      {"sinh(a)", HOST(std::sinh(a)), -3, 3, {12, 10, 1}},
+      {"cosh(a)", HOST(std::cosh(a)), -3, 3, {12, 10}},
+      {"tanh(a)", HOST(std::tanh(a)), -3, 3, {28, 24, 1}},
+      {"asinh(a)", HOST(std::asinh(a)), -1, 9, {32, 36, 1}},
+      {"acosh(a)", HOST(std::acosh(a)), 1.25, 9, {16, 20, 1}},
+      {"atanh(a)", HOST(std::atanh(a)), -0.75, 0.75, {8, 12, 1}},
+      {"exp(a)", HOST(std::exp(a)), -4, 4, {11, 9}},
+      {"exp2(a)", HOST(std::exp2(a)), -4, 4, {11, 9}},
+      {"log(a)", HOST(std::log(a)), 0.25, 99, {4, 8, 1}},
+      {"log2(a)", HOST(std::log2(a)), 0.25, 99, {4, 8, 1}},
+      {"pow(a, b)", HOST(std::pow(a, b)), 0.25, 3, {40, 48}},
+  };
+}
 
 constexpr std::size_t threads = 50;
 constexpr std::size_t samples = 3 * threads;
@@ -223,8 +231,8 @@ void expect_functions(const Kernel& kernel, std::size_t bits,
 }
 
 std::vector<Function> all_functions() {
-  std::vector<Function> functions = of_every_size;
-  functions.insert(functions.end(), up_to_32_bits.begin(), up_to_32_bits.end());
+  std::vector<Function> functions = of_every_size();
+  for (const Function& function : up_to_32_bits()) functions.push_back(function);
   return functions;
 }
 
@@ -245,7 +253,7 @@ TEST(FloatMath, Single) {
 }
 
 TEST(FloatMath, Double) {
-  std::vector<Function> functions = of_every_size;
+  std::vector<Function> functions = of_every_size();
   if (crashes_on_joined_words(device().info())) {
     std::erase_if(functions, [](const Function& function) {
       const std::string_view code = function.code;

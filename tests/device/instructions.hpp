@@ -10,6 +10,10 @@ namespace wavegrid::test {
 /// GLSL's `#extension` lines for names without their `GL_`, parted by blanks.
 std::string extensions(std::string_view names);
 
+inline std::string explicit_types() {
+  return extensions("EXT_shader_explicit_arithmetic_types");
+}
+
 /// The words of one number. Its C++ type must have the size of the kernel's.
 struct Bits {
   Words words;

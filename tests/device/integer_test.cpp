@@ -5,8 +5,6 @@
 namespace wavegrid::test {
 namespace {
 
-const std::string explicit_types = extensions("EXT_shader_explicit_arithmetic_types");
-
 /// S and U are the signed and unsigned types, and `top` is the sign bit.
 Examples arithmetic(int bits) {
   return {
@@ -31,7 +29,7 @@ Examples arithmetic(int bits) {
 }
 
 Kernel load_arithmetic(int bits) {
-  return load_examples(explicit_types + extensions("EXT_spirv_intrinsics") +
+  return load_examples(explicit_types() + extensions("EXT_spirv_intrinsics") +
                            text(R"(
     #define S int{0}_t
     #define U uint{0}_t
@@ -91,7 +89,7 @@ TEST(Integers, CarriesAndExtendedProducts) {
 }
 
 TEST(Integers, CarriesAndExtendedProductsOfOtherSizes) {
-  std::string declarations = explicit_types + extensions("EXT_spirv_intrinsics");
+  std::string declarations = explicit_types() + extensions("EXT_spirv_intrinsics");
   Examples examples;
   for (const int bits : {8, 16, 64}) {
     declarations += text(R"(
@@ -149,7 +147,7 @@ TEST(Integers, DotProducts) {
   };
   LOAD_OR_EXPECT_MISSING(
       kernel, "shaderIntegerDotProduct",
-      load_examples(explicit_types + extensions("EXT_integer_dot_product"), examples));
+      load_examples(explicit_types() + extensions("EXT_integer_dot_product"), examples));
   expect_examples(kernel, examples);
 }
 

@@ -5,32 +5,35 @@
 namespace wavegrid::test {
 namespace {
 
-const Examples arithmetic = {
-    {"SHOW2(M2(1, 2, 3, 4 + f) * T(3))", {3, 6, 9, 12}},
-    {"put(ivec3(M2x3(1, 2, 3, 4, 5, 6 + f) * V2(10, 1)))", {14, 25, 36}},
-    {"put(ivec2(V3(100, 10, 1) * M2x3(1, 2, 3, 4, 5, 6 + f)))", {123, 456}},
-    {"SHOW2(M3x2(1, 2, 3, 4, 5, 6 + f) * M2x3(1, 0, 2, -1, 3, 0))", {11, 14, 8, 10}},
-    {"SHOW3(M2x3(1, 0, 2, -1, 3, 0) * M3x2(1, 2, 3, 4, 5, 6 + f))",
-     {-1, 6, 2, -1, 12, 6, -1, 18, 10}},
-    {"M3x2 m = transpose(M2x3(1, 2, 3, 4, 5, 6 + f)); put(ivec4(m[0], m[2]))", {1, 4, 3, 6}},
-    {"M2x3 m = outerProduct(V3(1, 2, 3 + f), V2(5, 7)); put(ivec4(m[0].z, m[1]))", {15, 7, 14, 21}},
-    {"M3 m = M3(T(f)); m[1 + i][2 + i] = T(5); m[2 + i] = V3(1, 2, 3); SHOW3(m)",
-     {0, 0, 0, 0, 0, 5, 1, 2, 3}},
-    {"put(int(determinant(M2(1, 2, 3, 4 + f))))", {-2}},
-    {"put(int(determinant(M3(2, -1, 3, 1, 4, 0, 5, 2, -2 + f))))", {-72}},
-    {"put(int(determinant(M4(1, 0, 2, -1, 3, 0, 0, 5, 2, 1, 4, -3, 1, 0, 5, f))))", {30}},
-    {"SHOW2(inverse(M2(1, 2, 3, 4 + f)) * T(2))", {-4, 2, 3, -1}},
-    {"SHOW3(inverse(M3(1, 2, 3, 0, 1, 4, 5, 6, f)))", {-24, 18, 5, 20, -15, -4, -5, 4, 1}},
-    {"M4 m = inverse(M4(1, 0, 2, -1, 3, 0, 0, 5, 2, 1, 4, -3, 1, 0, 5, f)) * T(30);"
-     "for (int c = 0; c < 4; ++c) put(ivec4(round(m[c])))",
-     {25, 5, 0, -10, -75, 3, 30, 6, -5, -1, 0, 8, -15, 3, 0, 6}},
-};
+Examples arithmetic() {
+  return {
+      {"SHOW2(M2(1, 2, 3, 4 + f) * T(3))", {3, 6, 9, 12}},
+      {"put(ivec3(M2x3(1, 2, 3, 4, 5, 6 + f) * V2(10, 1)))", {14, 25, 36}},
+      {"put(ivec2(V3(100, 10, 1) * M2x3(1, 2, 3, 4, 5, 6 + f)))", {123, 456}},
+      {"SHOW2(M3x2(1, 2, 3, 4, 5, 6 + f) * M2x3(1, 0, 2, -1, 3, 0))", {11, 14, 8, 10}},
+      {"SHOW3(M2x3(1, 0, 2, -1, 3, 0) * M3x2(1, 2, 3, 4, 5, 6 + f))",
+       {-1, 6, 2, -1, 12, 6, -1, 18, 10}},
+      {"M3x2 m = transpose(M2x3(1, 2, 3, 4, 5, 6 + f)); put(ivec4(m[0], m[2]))", {1, 4, 3, 6}},
+      {"M2x3 m = outerProduct(V3(1, 2, 3 + f), V2(5, 7)); put(ivec4(m[0].z, m[1]))",
+       {15, 7, 14, 21}},
+      {"M3 m = M3(T(f)); m[1 + i][2 + i] = T(5); m[2 + i] = V3(1, 2, 3); SHOW3(m)",
+       {0, 0, 0, 0, 0, 5, 1, 2, 3}},
+      {"put(int(determinant(M2(1, 2, 3, 4 + f))))", {-2}},
+      {"put(int(determinant(M3(2, -1, 3, 1, 4, 0, 5, 2, -2 + f))))", {-72}},
+      {"put(int(determinant(M4(1, 0, 2, -1, 3, 0, 0, 5, 2, 1, 4, -3, 1, 0, 5, f))))", {30}},
+      {"SHOW2(inverse(M2(1, 2, 3, 4 + f)) * T(2))", {-4, 2, 3, -1}},
+      {"SHOW3(inverse(M3(1, 2, 3, 0, 1, 4, 5, 6, f)))", {-24, 18, 5, 20, -15, -4, -5, 4, 1}},
+      {"M4 m = inverse(M4(1, 0, 2, -1, 3, 0, 0, 5, 2, 1, 4, -3, 1, 0, 5, f)) * T(30);"
+       "for (int c = 0; c < 4; ++c) put(ivec4(round(m[c])))",
+       {25, 5, 0, -10, -75, 3, 30, 6, -5, -1, 0, 8, -15, 3, 0, 6}},
+  };
+}
 
 Kernel load_arithmetic(int bits) {
   std::string shapes;
   for (const char* shape : {"2", "3", "4", "2x3", "3x2"})
     shapes += text("#define M{0} f{1}mat{0}\n", shape, bits);
-  return load_examples(extensions("EXT_shader_explicit_arithmetic_types") +
+  return load_examples(explicit_types() +
                            text(R"(
     #define T float{0}_t
     #define V2 f{0}vec2
@@ -40,17 +43,17 @@ Kernel load_arithmetic(int bits) {
     )",
                                 bits) +
                            shapes,
-                       arithmetic);
+                       arithmetic());
 }
 
 void expect_optional_arithmetic(int bits) {
   SCOPED_TRACE(bits);
   LOAD_OR_EXPECT_MISSING(kernel, text("shaderFloat{}", bits), load_arithmetic(bits));
-  expect_examples(kernel, arithmetic);
+  expect_examples(kernel, arithmetic());
 }
 
 TEST(Matrices, ArithmeticAtEachSize) {
-  expect_examples(load_arithmetic(32), arithmetic);
+  expect_examples(load_arithmetic(32), arithmetic());
   for (const int bits : {16, 64}) expect_optional_arithmetic(bits);
 }
 
@@ -197,8 +200,7 @@ TEST(Layouts, UniformBlocksAndPushConstants) {
 }
 
 TEST(Layouts, SmallTypesTouchOnlyTheirOwnBytes) {
-  LOAD_OR_EXPECT_MISSING(kernel, "storageBuffer8BitAccess",
-                         glsl(extensions("EXT_shader_explicit_arithmetic_types") + R"(
+  LOAD_OR_EXPECT_MISSING(kernel, "storageBuffer8BitAccess", glsl(explicit_types() + R"(
     struct Item { uint8_t kept, b; u16vec2 pair; u8vec3 triple; };
     layout(local_size_x = 21) in;
     layout(binding = 0) buffer Items { uint8_t count; Item items[]; };

@@ -81,8 +81,8 @@ TEST(MemoryModel, TheLastGroupToArriveSeesWhatAllOthersReleased) {
         atomicStore(ticket, mine, gl_ScopeWorkgroup, both, gl_SemanticsRelease);
       }
       controlBarrier(gl_ScopeWorkgroup, gl_ScopeDevice, both, exchange);
-      if (atomicLoad(ticket, gl_ScopeWorkgroup, both, gl_SemanticsAcquire) + 1u < gl_NumWorkGroups.x)
-        return;
+      uint earlier = atomicLoad(ticket, gl_ScopeWorkgroup, both, gl_SemanticsAcquire);
+      if (earlier + 1u < gl_NumWorkGroups.x) return;
       memoryBarrier(gl_ScopeQueueFamily, both, gl_SemanticsAcquire | gl_SemanticsMakeVisible);
       uint sum = 0u;
       for (uint k = t; k < parts.length(); k += 24u) sum += parts[k];
@@ -96,13 +96,16 @@ TEST(MemoryModel, TheLastGroupToArriveSeesWhatAllOthersReleased) {
   EXPECT_EQ(results.download(), (Words{groups, threads * (threads - 1) / 2, 7}));
 }
 
-const std::string references = extensions(
-    "EXT_buffer_reference2 EXT_buffer_reference_uvec2 EXT_shader_explicit_arithmetic_types");
+std::string references() {
+  return extensions(
+      "EXT_buffer_reference2 EXT_buffer_reference_uvec2 EXT_shader_explicit_arithmetic_types");
+}
 
 TEST(Addresses, ListsThatRunThroughSeveralBuffers) {
-  LOAD_OR_EXPECT_MISSING(kernel, "bufferDeviceAddress", glsl(references + R"(
+  LOAD_OR_EXPECT_MISSING(kernel, "bufferDeviceAddress", glsl(references() + R"(
     layout(buffer_reference) buffer Node;
-    layout(buffer_reference, buffer_reference_align = 8) buffer Node { Node next; uint value, visits; };
+    layout(buffer_reference, buffer_reference_align = 8)
+    buffer Node { Node next; uint value, visits; };
     layout(local_size_x = 30) in;
     layout(binding = 0) readonly buffer Heads { uint64_t heads[]; };
     layout(binding = 1) buffer Sums { uint sums[]; };
@@ -152,11 +155,12 @@ TEST(Addresses, ArithmeticCastsAndSelection) {
       {"put(after(Word(base) + i).value)", {1}},
   };
   LOAD_OR_EXPECT_MISSING(kernel, "bufferDeviceAddress",
-                         load_examples(references + R"(
+                         load_examples(references() + R"(
     layout(buffer_reference, buffer_reference_align = 1) buffer Byte { uint8_t value; };
     layout(buffer_reference, buffer_reference_align = 4) buffer Word { uint value; };
     layout(buffer_reference, buffer_reference_align = 16) buffer Quad { uvec4 value; };
-    layout(buffer_reference, buffer_reference_align = 8) buffer Table { uvec2 rows[3]; uint tail[]; };
+    layout(buffer_reference, buffer_reference_align = 8)
+    buffer Table { uvec2 rows[3]; uint tail[]; };
     layout(push_constant) uniform Parameters { uint64_t base; };
     Word after(Word word) { return word + 1; })",
                                        examples));
@@ -167,7 +171,8 @@ TEST(Addresses, ArithmeticCastsAndSelection) {
 TEST(Addresses, SlangPointersStepByTheirElement) {
   LOAD_OR_EXPECT_MISSING(kernel, "bufferDeviceAddress", slang(R"(
     struct Triple { uint a, b, c; }
-    [numthreads(20, 1, 1)] void main(int t : SV_GroupIndex, uniform Triple* from, uniform Triple* to) {
+    [numthreads(20, 1, 1)]
+    void main(int t : SV_GroupIndex, uniform Triple* from, uniform Triple* to) {
       Triple* last = from + 19;
       to[t] = *(last - t);
       uint* middle = &(to + t)->b;

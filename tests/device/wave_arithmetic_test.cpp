@@ -101,11 +101,14 @@ struct Form {
   std::function<bool(const Lane& me, const Lane& other)> counts;
 };
 
-const std::vector<Form> scans = {
-    {"subgroup{}({})", [](const Lane&, const Lane&) { return true; }},
-    {"subgroupInclusive{}({})", [](const Lane& me, const Lane& it) { return it.lane <= me.lane; }},
-    {"subgroupExclusive{}({})", [](const Lane& me, const Lane& it) { return it.lane < me.lane; }},
-};
+std::vector<Form> scans() {
+  return {
+      {"subgroup{}({})", [](const Lane&, const Lane&) { return true; }},
+      {"subgroupInclusive{}({})",
+       [](const Lane& me, const Lane& it) { return it.lane <= me.lane; }},
+      {"subgroupExclusive{}({})", [](const Lane& me, const Lane& it) { return it.lane < me.lane; }},
+  };
+}
 
 Form clustered(std::uint32_t size) {
   return {text("subgroupClustered{{}}({{}}, {}u)", size),
@@ -135,12 +138,13 @@ Operations every_operation(std::span<const Scalar> types, const std::vector<Form
   return operations;
 }
 
-const std::string families =
-    extensions("KHR_shader_subgroup_arithmetic KHR_shader_subgroup_clustered");
+std::string families() {
+  return extensions("KHR_shader_subgroup_arithmetic KHR_shader_subgroup_clustered");
+}
 
 TEST(WaveArithmetic, ReductionsAndScans) {
-  const Operations operations = every_operation(basic_types, scans);
-  expect(load(families, operations), operations);
+  const Operations operations = every_operation(basic_types, scans());
+  expect(load(families(), operations), operations);
 }
 
 TEST(WaveArithmetic, VectorsAndUniformOperands) {
@@ -161,7 +165,7 @@ TEST(WaveArithmetic, VectorsAndUniformOperands) {
       {"subgroupXor(zero + 1u)",
        [=](const Wave& wave, const Lane&) { return Result{total(wave, wave.width)[3] % 2}; }},
   };
-  expect(load(families, operations), operations);
+  expect(load(families(), operations), operations);
 }
 
 TEST(WaveArithmetic, ClustersOfEverySize) {
@@ -170,7 +174,7 @@ TEST(WaveArithmetic, ClustersOfEverySize) {
     for (Operation& operation : every_operation(std::span(basic_types).first(1), {clustered(size)}))
       operations.push_back(std::move(operation));
   }
-  expect(load(families, operations), operations);
+  expect(load(families(), operations), operations);
 }
 
 TEST(WaveArithmetic, OtherSizesOfNumber) {
@@ -178,18 +182,18 @@ TEST(WaveArithmetic, OtherSizesOfNumber) {
   if (crashes_on_joined_words(device().info()))
     std::erase_if(types,
                   [](Scalar type) { return type.bits == 64 && type.kind != Kind::floating; });
-  const Operations operations = every_operation(types, {scans[0], scans[2]});
+  const Operations operations = every_operation(types, {scans()[0], scans()[2]});
   LOAD_OR_EXPECT_MISSING(kernel, "shaderSubgroupExtendedTypes",
-                         load(families + extended_types(), operations));
+                         load(families() + extended_types(), operations));
   expect(kernel, operations);
 }
 
 TEST(WaveArithmetic, Partitions) {
   std::vector<Form> forms;
-  for (const Form& scan : scans) {
+  for (const Form& scan : scans()) {
     const std::string name = scan.call.substr(8, scan.call.find('{') - 8);
     forms.push_back({"subgroupPartitioned" + name + "{}NV({}, subgroupPartitionNV(x >> 30))",
-                     [&](const Lane& me, const Lane& it) {
+                     [=](const Lane& me, const Lane& it) {
                        return it.x >> 30 == me.x >> 30 && scan.counts(me, it);
                      }});
   }

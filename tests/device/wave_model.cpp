@@ -51,7 +51,7 @@ Result Wave::ballot(const std::function<bool(const Lane&)>& holds) const {
 }
 
 std::string extended_types() {
-  std::string lines = extensions("EXT_shader_explicit_arithmetic_types");
+  std::string lines = explicit_types();
   for (const char* type : {"int8", "int16", "int64", "float16"})
     lines += extensions(text("EXT_shader_subgroup_extended_types_{}", type));
   return lines;

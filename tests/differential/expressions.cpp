@@ -122,7 +122,7 @@ std::string Expressions::place(const Variable& variable) {
 
 std::string Expressions::reshape(const std::string& value, Type from, Type to) {
   if (from.components == 1) {
-    const std::string scalar = convert(value, from, to.with(1));
+    std::string scalar = convert(value, from, to.with(1));
     if (to.components == 1) return scalar;
     return to(dice_.one_in(3) ? scalar : scalar + ", " + leaf(to.with(to.components - 1)));
   }

@@ -132,7 +132,8 @@ uint t, group, id, row, noise, trail;)",
   void define_main() {
     out_.open(kernel_.uses_waves ? "void main() [[maximally_reconverges]]" : "void main()");
     out_.line(text(R"(t = gl_LocalInvocationIndex;
-group = gl_WorkGroupID.x + gl_NumWorkGroups.x * (gl_WorkGroupID.y + gl_NumWorkGroups.y * gl_WorkGroupID.z);
+group = gl_WorkGroupID.y + gl_NumWorkGroups.y * gl_WorkGroupID.z;
+group = gl_WorkGroupID.x + gl_NumWorkGroups.x * group;
 id = group * threads + t;
 row = id * {}u;
 noise = scramble(src[id] + salt);

@@ -227,7 +227,7 @@ void Statements::choose(Flow flow, int budget) {
 }
 
 /// No lane may leave it early, since the others would wait for it at a barrier.
-void Statements::uniform_construct(Flow flow, int budget) {
+void Statements::uniform_construct(const Flow& flow, int budget) {
   if (dice_.one_in(3)) {
     open(text("if ({} % 3u != 0u)", write_.uniform()));
     block(flow, budget);

@@ -50,7 +50,7 @@ class Statements {
   void branch(Flow flow, int budget);
   void loop(Flow flow, int budget);
   void choose(Flow flow, int budget);
-  void uniform_construct(Flow flow, int budget);
+  void uniform_construct(const Flow& flow, int budget);
   void assign();
   void call();
   void copy_record();

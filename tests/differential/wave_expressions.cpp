@@ -13,7 +13,10 @@ bool is_active(uint other) {
 }
 bool quad_is_active() { return subgroupClusteredAdd(1u, 4u) == 4u; }
 uint active_lane(uint wish) { wish &= width - 1u; return is_active(wish) ? wish : lane; }
-uvec4 some_lanes(bool wanted) { bool first = subgroupElect(); return subgroupBallot(wanted || first); }
+uvec4 some_lanes(bool wanted) {
+  bool first = subgroupElect();
+  return subgroupBallot(wanted || first);
+}
 )";
 }
 
