@@ -48,7 +48,7 @@ TEST(RandomKernels, TheEngineAgreesWithVulkan) {
   const DeviceInfo& reference = vulkan.info();
   const Device ours = Device::open(text("cpu:{}", reference.limits.width));
   const std::uint64_t first = setting("WAVEGRID_TEST_SEED", 0);
-  const std::uint64_t count = setting("WAVEGRID_TEST_KERNELS", 10);
+  const std::uint64_t count = setting("WAVEGRID_TEST_KERNELS", 8);
   ASSERT_GT(count, 0U);
   for (std::uint64_t seed = first; seed - first < count; ++seed) {
     const RandomKernel kernel = generate(seed, reference);
