@@ -3,7 +3,7 @@ project(wavegrid VERSION 0.1.0 DESCRIPTION "Portable GPU compute for C++" LANGUA
 
 option(WAVEGRID_FETCH_DEPENDENCIES "Get pinned dependencies, rather than use the system's" ON)
 set(WAVEGRID_DEPENDENCY_DIR "${PROJECT_SOURCE_DIR}/.deps" CACHE PATH "Where they go")
-option(WAVEGRID_BUNDLE_LAVAPIPE "Ship lavapipe, for machines with no GPU" ON)
+option(WAVEGRID_BUNDLE_LAVAPIPE "Install lavapipe too, as the Vulkan device where there is no GPU" OFF)
 option(WAVEGRID_DEVELOPER "Build the tests, the examples and the benchmark" ${PROJECT_IS_TOP_LEVEL})
 option(WAVEGRID_WARNINGS_AS_ERRORS "Stop at a warning" OFF)
 

@@ -19,6 +19,7 @@ wavegrid_part(geometry geometry nlohmann_json::nlohmann_json)
 wavegrid_part(spirv spirv SPIRV-Headers::SPIRV-Headers SPIRV-Tools)
 wavegrid_part(compile compile wavegrid_spirv nlohmann_json::nlohmann_json glslang::glslang
               glslang::SPIRV glslang::glslang-default-resource-limits)
+wavegrid_part(engine engine wavegrid_spirv hwy::hwy)
 wavegrid_part(runtime runtime wavegrid_spirv)
 wavegrid_part(backend backend wavegrid_spirv Vulkan::Headers)
 wavegrid_part(algorithm algorithm wavegrid_spirv)
@@ -29,6 +30,13 @@ target_include_directories(wavegrid_support SYSTEM PRIVATE "${WAVEGRID_XXHASH_IN
 target_include_directories(wavegrid_compile SYSTEM PRIVATE "${Slang_INCLUDE_DIR}")
 # The compilers are built without RTTI, so UBSan cannot check their objects' types.
 target_compile_options(wavegrid_compile PRIVATE "$<$<CXX_COMPILER_ID:GNU,Clang>:-fno-sanitize=vptr>")
+# The engine's results must not depend on what the compiler fuses, and its registers are read as
+# several types. Unoptimised, it is too slow to test.
+target_compile_options(wavegrid_engine PRIVATE
+  "$<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-ffp-contract=off;-fno-strict-aliasing;$<$<CONFIG:Debug>:-O1>>")
+# Its chunks of 16 lanes need vectors of a fixed size, and each further target takes time to build.
+target_compile_definitions(wavegrid_engine PRIVATE
+  "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|HWY_AVX3_DL|HWY_AVX3_ZEN4|HWY_AVX3_SPR|HWY_AVX10_2|HWY_ALL_SVE|HWY_RVV)")
 cmake_path(GET Slang_compiler_LIBRARY FILENAME slang_name)
 target_compile_definitions(wavegrid_compile PRIVATE WAVEGRID_SLANG_LIBRARY="${slang_name}")
 target_include_directories(wavegrid_backend SYSTEM PRIVATE "${WAVEGRID_VMA_INCLUDE_DIR}")
@@ -66,7 +74,7 @@ wavegrid_kernel(histogram.spv histogram.slang)
 wavegrid_embed(wavegrid_algorithm algorithm/library.hpp wavegrid::algorithm::kernel_files
                "${CMAKE_CURRENT_BINARY_DIR}" ${kernels})
 
-set(wavegrid_parts ${compiler_parts} wavegrid_runtime wavegrid_backend wavegrid_algorithm)
+set(wavegrid_parts ${compiler_parts} wavegrid_engine wavegrid_runtime wavegrid_backend wavegrid_algorithm)
 set(wavegrid_parts ${wavegrid_parts} PARENT_SCOPE)
 
 add_library(wavegrid SHARED)

@@ -13,6 +13,7 @@
 
 #include <wavegrid/buffer.hpp>
 #include <wavegrid/device_info.hpp>
+#include <wavegrid/engine.hpp>
 #include <wavegrid/export.hpp>
 #include <wavegrid/image.hpp>
 #include <wavegrid/kernel.hpp>
@@ -33,6 +34,7 @@ struct DeviceOptions {
   std::uint32_t max_vulkan_minor = 0;
   /// Vulkan extensions to do without, as another GPU would. "*" means all of them.
   std::vector<std::string> hidden_extensions = {};
+  EngineOptions engine = {};
 };
 
 struct AllocateOptions {
@@ -48,7 +50,8 @@ struct DeviceList {
 /// needs. Every object may be used from several threads and destroyed in any order.
 class WAVEGRID_API Device {
  public:
-  /// Opens "auto", "vulkan" or "vulkan:N". With no name, WAVEGRID_DEVICE decides, else "auto".
+  /// Opens "vulkan[:N]", "cpu[:WIDTH|:PROFILE[@WIDTH]|:FILE.json]", or "auto", which is the best
+  /// GPU, else the CPU engine. With no name, WAVEGRID_DEVICE decides, else "auto".
   static Device open(std::string_view name = {}, const DeviceOptions& options = {});
   static DeviceList list();
 

@@ -3,6 +3,7 @@
 #include <wavegrid/algorithm.hpp>
 #include <wavegrid/buffer.hpp>
 #include <wavegrid/device.hpp>
+#include <wavegrid/engine.hpp>
 #include <wavegrid/error.hpp>
 #include <wavegrid/grid.hpp>
 #include <wavegrid/image.hpp>

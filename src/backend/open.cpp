@@ -1,6 +1,7 @@
 // The one place that knows the back ends.
-#include <algorithm>
-
+#include "backend/cpu/cpu_backend.hpp"
+#include "backend/cpu/identity.hpp"
+#include "backend/vulkan/instance.hpp"
 #include "backend/vulkan/vulkan_backend.hpp"
 #include "runtime/state.hpp"
 #include "support/environment.hpp"
@@ -11,12 +12,15 @@ namespace wavegrid {
 namespace {
 
 std::unique_ptr<backend::Device> open_backend(std::string_view name, const DeviceOptions& options) {
-  if (name == "auto" || name == "vulkan") return vulkan::open(std::nullopt, options);
+  if (name == "auto") name = vulkan::has_gpu() ? "vulkan" : "cpu";
+  if (name == "cpu" || name.starts_with("cpu:")) return cpu::open(name, options.engine);
+  if (name == "vulkan") return vulkan::open(std::nullopt, options);
   if (name.starts_with("vulkan:")) {
     if (const auto index = parse_unsigned(name.substr(7))) return vulkan::open(index, options);
   }
   fail(
-      "there is no device {}. Use `auto`, `vulkan`, or `vulkan:N` as `wavegrid devices` lists them",
+      "there is no device {}. Use `auto`, `vulkan`, `vulkan:N`, `cpu`, `cpu:WIDTH` or "
+      "`cpu:PROFILE`, as `wavegrid devices` lists them",
       quote(name));
 }
 
@@ -24,16 +28,16 @@ std::unique_ptr<backend::Device> open_backend(std::string_view name, const Devic
 
 Device Device::open(std::string_view name, const DeviceOptions& options) {
   const auto from_environment = name.empty() ? environment("WAVEGRID_DEVICE") : std::nullopt;
-  auto state = std::make_shared<detail::DeviceState>();
-  state->context = std::make_shared<detail::Context>(
+  return detail::Access::make_device(
       from_environment ? with_context("WAVEGRID_DEVICE",
                                       [&] { return open_backend(*from_environment, options); })
                        : open_backend(name.empty() ? "auto" : name, options));
-  return detail::Access::make<Device>(std::move(state));
 }
 
 DeviceList Device::list() {
-  return vulkan::list();
+  DeviceList found = vulkan::list();
+  for (DeviceInfo& engine : cpu::list()) found.devices.push_back(std::move(engine));
+  return found;
 }
 
 }  // namespace wavegrid

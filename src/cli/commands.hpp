@@ -14,6 +14,7 @@ struct RunFlags {
   std::string threads;
   std::vector<std::string> saves;
   std::vector<std::string> prints;
+  EngineFlags engine;
   bool zero_rest = false;
   bool verbose = false;
 };

@@ -41,7 +41,20 @@ void add_kernel_flags(CLI::App& command, KernelFlags& flags, bool takes_device) 
       ->option_text("X[,Y[,Z]]");
   command.add_option("--width", flags.width, "Pin the wave width")->option_text("LANES");
   if (takes_device)
-    command.add_option("--device", flags.device, "auto, vulkan or vulkan:N")->option_text("D");
+    command.add_option("--device", flags.device, "auto, vulkan[:N] or cpu[:WIDTH|:PROFILE]")
+        ->option_text("D");
+}
+
+void add_engine_flags(CLI::App& command, EngineFlags& flags) {
+  const auto add = [&](const char* name, std::string& value, const char* form, const char* help) {
+    command.add_option(name, value, help)->option_text(form)->group("CPU ENGINE");
+  };
+  add("--layout", flags.layout, "L", "Which threads share a wave: in-order, patches or shuffled");
+  add("--schedule", flags.schedule, "S",
+      "The order of groups and waves: forward, reverse or hostile");
+  add("--seed", flags.seed, "N", "For shuffled and hostile; makes the run repeatable");
+  add("--max-steps", flags.max_steps, "N", "Stop after so many steps with no group finishing");
+  add("--host-threads", flags.host_threads, "N", "Use so many cores, rather than all");
 }
 
 int dispatch(int argc, char** argv) {
@@ -66,6 +79,7 @@ int dispatch(int argc, char** argv) {
   run_command.add_flag("--zero-rest", flags.zero_rest, "Make the scalars that are not given 0");
   run_command.add_flag("-v,--verbose", flags.verbose,
                        "Tell of the device, the launch and the cache");
+  add_engine_flags(run_command, flags.engine);
   run_command.callback([&] { run(kernel, flags); });
 
   CLI::App& info_command = *app.add_subcommand("info", "Show a kernel's parameters and needs");

@@ -1,10 +1,34 @@
 #include "cli/options.hpp"
 
+#include <algorithm>
+
 #include "support/arithmetic.hpp"
 #include "support/fail.hpp"
 #include "support/strings.hpp"
 
 namespace wavegrid::cli {
+namespace {
+
+/// The names are in the order of the enum.
+template <class Enum>
+Enum parse_choice(const char* flag, const std::string& word,
+                  const std::vector<std::string>& names) {
+  const auto found = std::ranges::find(names, word);
+  if (found == names.end()) {
+    fail("{} takes one of {}, and {} was given", flag, join(names), quote(word));
+  }
+  return static_cast<Enum>(found - names.begin());
+}
+
+std::uint64_t parse_count(const char* flag, const std::string& word, std::uint64_t most) {
+  const auto count = parse_unsigned(word);
+  if (!count || *count > most) {
+    fail("{} takes a whole number up to {}, and {} was given", flag, most, quote(word));
+  }
+  return *count;
+}
+
+}  // namespace
 
 Extent parse_extent(const char* flag, std::string_view sizes) {
   const std::vector<std::string_view> parts = split(sizes, ',');
@@ -53,6 +77,37 @@ KernelOptions kernel_options(const KernelFlags& flags) {
     options.width = static_cast<std::uint32_t>(width);
   }
   return options;
+}
+
+EngineOptions engine_options(const EngineFlags& flags) {
+  EngineOptions options;
+  if (!flags.layout.empty()) {
+    options.layout =
+        parse_choice<LaneLayout>("--layout", flags.layout, {"in-order", "patches", "shuffled"});
+  }
+  if (!flags.schedule.empty()) {
+    options.schedule =
+        parse_choice<Schedule>("--schedule", flags.schedule, {"forward", "reverse", "hostile"});
+  }
+  if (!flags.seed.empty()) options.seed = parse_count("--seed", flags.seed, max_uint64);
+  if (!flags.max_steps.empty()) {
+    options.max_steps = parse_count("--max-steps", flags.max_steps, max_uint64);
+  }
+  if (!flags.host_threads.empty()) {
+    options.threads =
+        static_cast<std::uint32_t>(parse_count("--host-threads", flags.host_threads, max_uint32));
+  }
+  return options;
+}
+
+void check_engine_flags(const EngineFlags& flags, const DeviceInfo& device) {
+  const std::string given =
+      flags.layout + flags.schedule + flags.seed + flags.max_steps + flags.host_threads;
+  if (given.empty() || device.kind == DeviceInfo::Kind::engine) return;
+  fail(
+      "--layout, --schedule, --seed, --max-steps and --host-threads are for the CPU engine, and "
+      "the device is {}; add --device cpu",
+      device.name);
 }
 
 }  // namespace wavegrid::cli

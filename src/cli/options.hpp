@@ -6,6 +6,8 @@
 #include <utility>
 #include <vector>
 
+#include <wavegrid/device_info.hpp>
+#include <wavegrid/engine.hpp>
 #include <wavegrid/grid.hpp>
 #include <wavegrid/source.hpp>
 
@@ -23,7 +25,20 @@ struct KernelFlags {
   std::string device;
 };
 
+/// How the CPU engine is to run. An empty one keeps its default.
+struct EngineFlags {
+  std::string layout;
+  std::string schedule;
+  std::string seed;
+  std::string max_steps;
+  std::string host_threads;
+};
+
 KernelOptions kernel_options(const KernelFlags& flags);
+EngineOptions engine_options(const EngineFlags& flags);
+
+/// Throws if a flag would be ignored, since the device is not the engine.
+void check_engine_flags(const EngineFlags& flags, const DeviceInfo& device);
 
 /// "X[,Y[,Z]]", as given to `flag`.
 Extent parse_extent(const char* flag, std::string_view sizes);

@@ -114,7 +114,9 @@ void run(const KernelFlags& kernel_flags, const RunFlags& flags) {
   const Grid grid = grid_of(flags);
   const KernelOptions options = kernel_options(kernel_flags);
   const Source source = Source::file(kernel_flags.path);
-  const Device device = Device::open(kernel_flags.device, {.robust_buffers = true});
+  const Device device = Device::open(
+      kernel_flags.device, {.robust_buffers = true, .engine = engine_options(flags.engine)});
+  check_engine_flags(flags.engine, device.info());
   const Kernel kernel = device.load(source, options);
   write_message("compiler", kernel.warnings());
   const PipelineInfo pipeline = kernel.pipeline(grid);

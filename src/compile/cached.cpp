@@ -30,7 +30,8 @@ std::string key_for(const Request& request) {
            source.path.string(),
            source.code,
            request.options.entry,
-           request.spirv_minor};
+           request.spirv_minor,
+           request.wants_lines};
   for (const Define& define : request.options.defines)
     key.push_back({"-D", define.name, define.value});
   for (const auto& folder : request.options.include_paths) key.push_back({"-I", folder.string()});

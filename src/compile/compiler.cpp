@@ -132,8 +132,13 @@ const Output& Compiler::front_end_output(std::optional<Extent> group_size, std::
     }
   }
   if (fits && output_) return *output_;
-  const Request request{source_, options_,   target_.spirv_minor,
-                        width,   group_size, target_.default_threads};
+  const Request request{source_,
+                        options_,
+                        target_.spirv_minor,
+                        width,
+                        group_size,
+                        target_.default_threads,
+                        target_.wants_lines};
   Output output = front_end_.compile(request, files_);
   output_width_ = width;
   return output_.emplace(std::move(output));

@@ -33,6 +33,7 @@ struct Request {
   std::uint32_t width;               ///< For link-time constants that are the wave width.
   std::optional<Extent> group_size;  ///< For link-time constants that size the group.
   std::uint32_t default_threads;     ///< For the same, where there is no group size.
+  bool wants_lines = false;
 };
 
 struct Output {

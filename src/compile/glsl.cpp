@@ -126,6 +126,7 @@ Output compile_glsl(const Request& request, IncludedFiles& files) {
   output.warnings = tidy(shader.getInfoLog());
   spv::SpvBuildLogger logger;
   glslang::SpvOptions options;
+  options.generateDebugInfo = request.wants_lines;
   glslang::GlslangToSpv(*program.getIntermediate(EShLangCompute), output.words, &logger, &options);
   return output;
 }

@@ -127,6 +127,9 @@ SlangSession::SlangSession(const Request& request, IncludedFiles& files, bool sh
       {Name::DisableWarnings,
        {.kind = slang::CompilerOptionValueKind::String, .stringValue0 = "41012,39029"}},
   };
+  if (request.wants_lines) {
+    options.push_back(flag(Name::DebugInformation, SLANG_DEBUG_INFO_LEVEL_MINIMAL));
+  }
   for (int kind = 0; shift_registers && kind < 4; ++kind) {  // u, s, t and b
     options.push_back({Name::VulkanBindShiftAll, {.intValue0 = kind, .intValue1 = 1000 * kind}});
   }

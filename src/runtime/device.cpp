@@ -61,6 +61,12 @@ std::string_view version() {
   return WAVEGRID_VERSION;
 }
 
+Device detail::Access::make_device(std::unique_ptr<backend::Device> opened) {
+  auto state = std::make_shared<DeviceState>();
+  state->context = std::make_shared<Context>(std::move(opened));
+  return make<Device>(std::move(state));
+}
+
 detail::DeviceState& detail::Access::state(const Device& device) {
   if (!device.state_) fail("this Device was moved from");
   return *device.state_;

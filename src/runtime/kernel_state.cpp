@@ -9,7 +9,9 @@ KernelState::KernelState(std::shared_ptr<Context> context, const Source& source,
     : context_(std::move(context)),
       device_(context_->backend->info()),
       name_(source.path.string()),
-      compiler_(source, options, {device_.spirv_minor, device_.limits.default_group_threads},
+      compiler_(source, options,
+                {device_.spirv_minor, device_.limits.default_group_threads,
+                 device_.kind == DeviceInfo::Kind::engine},
                 context_->front_end) {
   Variant& first = compiled_for(options.group_size, options.width);
   first_ = &first;

@@ -55,6 +55,7 @@ struct Access {
     handle.state_ = std::move(state);
     return handle;
   }
+  static Device make_device(std::unique_ptr<backend::Device> opened);
   static AnyBuffer make_buffer(std::shared_ptr<Allocation> allocation, std::size_t bytes,
                                ElementType type);
 

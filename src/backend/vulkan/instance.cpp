@@ -31,6 +31,10 @@ VKAPI_ATTR VkBool32 VKAPI_CALL report(VkDebugUtilsMessageSeverityFlagBitsEXT /*s
   return VK_FALSE;
 }
 
+bool wants_validation() {
+  return environment("WAVEGRID_VALIDATE").value_or("0") != "0";
+}
+
 /// What turns the validation layer on, with its checks of barriers.
 struct Validation {
   VkBool32 on = VK_TRUE;
@@ -90,7 +94,7 @@ Instance create(const SharedLibrary& loader, std::uint32_t minor, const SharedLi
   }
 
   Validation validation;
-  const bool validate = environment("WAVEGRID_VALIDATE").value_or("0") != "0";
+  const bool validate = wants_validation();
   if (validate) {
     info.enabledLayerCount = 1;
     info.ppEnabledLayerNames = &validation_layer;
@@ -118,7 +122,7 @@ Instance create(const SharedLibrary& loader, std::uint32_t minor, const SharedLi
   return instance;
 }
 
-bool has_gpu(const Instance& instance) {
+bool offers_gpu(const Instance& instance) {
   return std::ranges::any_of(instance.devices, [&](VkPhysicalDevice device) {
     VkPhysicalDeviceProperties properties{};
     instance.vk.vkGetPhysicalDeviceProperties(device, &properties);
@@ -134,38 +138,58 @@ void keep_widths_out_of_mesas_cache() {
   }
 }
 
-Instance create_best(std::uint32_t minor) {
+std::string bundled_loader() {
+  return bundled_file(loader_name).value_or(loader_name).string();
+}
+
+Instance create_from_system(std::uint32_t minor) {
   keep_widths_out_of_mesas_cache();
-  const std::string bundled_loader = bundled_file(loader_name).value_or(loader_name).string();
   SharedLibrary loader(loader_name);
-  if (!loader) loader = SharedLibrary(bundled_loader);
+  if (!loader) loader = SharedLibrary(bundled_loader());
   if (!loader)
     fail_device("there is no Vulkan loader ({}); install your GPU's Vulkan driver", loader.error());
-  Instance instance = create(loader, minor, nullptr);
+  return create(loader, minor, nullptr);
+}
 
-  // With no GPU, the lavapipe that came with wavegrid is preferred to the system's, which may be
-  // old enough to miscount partial waves. Drivers that the user has named are left alone.
+/// With no GPU, a lavapipe that came with wavegrid is preferred to the system's, which may be old
+/// enough to miscount partial waves. Drivers that the user has named are left alone.
+Instance best_of(const Instance& system) {
   const auto lavapipe = bundled_file("libvulkan_lvp.so");
-  if (lavapipe && !has_gpu(instance) && !environment("VK_DRIVER_FILES") &&
-      !environment("VK_ICD_FILENAMES")) {
-    const SharedLibrary driver(lavapipe->string());
-    const SharedLibrary recent_loader(bundled_loader);
-    if (driver && recent_loader) instance = create(recent_loader, minor, &driver);
+  if (!lavapipe || offers_gpu(system) || environment("VK_DRIVER_FILES") ||
+      environment("VK_ICD_FILENAMES")) {
+    return system;
   }
-  if (instance.devices.empty()) {
-    fail_device("Vulkan finds no device; install your GPU's Vulkan driver, or Mesa's lavapipe");
+  const SharedLibrary driver(lavapipe->string());
+  const SharedLibrary recent_loader(bundled_loader());
+  return driver && recent_loader ? create(recent_loader, system.minor, &driver) : system;
+}
+
+const Instance& kept_instance(std::uint32_t minor, bool is_the_systems) {
+  static std::recursive_mutex mutex;
+  static auto& instances = *new std::map<std::pair<std::uint32_t, bool>, Instance>;
+  const std::scoped_lock lock(mutex);
+  const std::pair key(minor, is_the_systems);
+  if (!instances.contains(key)) {
+    instances.emplace(
+        key, is_the_systems ? create_from_system(minor) : best_of(kept_instance(minor, true)));
   }
-  return instance;
+  return instances[key];
 }
 
 }  // namespace
 
 const Instance& instance_for(std::uint32_t minor) {
-  static std::mutex mutex;
-  static auto& instances = *new std::map<std::uint32_t, Instance>;
-  const std::scoped_lock lock(mutex);
-  if (!instances.contains(minor)) instances[minor] = create_best(minor);
-  return instances[minor];
+  const Instance& instance = kept_instance(minor, false);
+  if (instance.devices.empty()) {
+    fail_device(
+        "Vulkan finds no device; install your GPU's Vulkan driver, or use the device `cpu`");
+  }
+  return instance;
+}
+
+bool has_gpu() try { return offers_gpu(kept_instance(newest_minor, true)); } catch (const Error&) {
+  if (wants_validation()) throw;  // which would otherwise be skipped without a word
+  return false;
 }
 
 }  // namespace wavegrid::vulkan

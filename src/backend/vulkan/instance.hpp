@@ -21,4 +21,7 @@ struct Instance {
 /// and some do not survive being unloaded. Throws if there is no loader or no driver.
 const Instance& instance_for(std::uint32_t minor);
 
+/// Whether the system has a driver for something better than a software device.
+bool has_gpu();
+
 }  // namespace wavegrid::vulkan

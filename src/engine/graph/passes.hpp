@@ -1,0 +1,33 @@
+// The steps from a translated graph to code. Each has a file of its name, and needs `analyze`.
+#pragma once
+
+#include "engine/graph/graph.hpp"
+
+namespace wavegrid::engine {
+
+/// Returns a value that the node may be replaced by, if there is one. It may also make the node
+/// into a cheaper one. The node's operands must be current.
+Value fold(Graph& graph, Node& node);
+
+/// Turns the private variables that are only indexed by constants into values.
+void promote_variables(Graph& graph);
+
+/// Keeps one copy for all threads of each private array that is only ever given constants.
+void find_tables(Graph& graph);
+
+/// Folds, shares equal values, and moves out of loops what they do not change.
+void simplify(Graph& graph);
+
+void remove_unused(Graph& graph);
+
+/// Makes one instruction of a product and its sum. Both are still rounded.
+void fuse(Graph& graph);
+
+/// Sends each value that is used after its loop through a phi at the exit. Lanes leave a loop at
+/// different times, and only phis keep what they left with, so no other write needs a mask.
+void close_loops(Graph& graph);
+
+/// Gives out registers and private memory. Throws if a group would need too much.
+Code assemble(Graph graph, bool observed);
+
+}  // namespace wavegrid::engine

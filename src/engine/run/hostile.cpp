@@ -1,0 +1,103 @@
+#include <algorithm>
+#include <map>
+#include <utility>
+
+#include "engine/run/random.hpp"
+#include "engine/run/schedules.hpp"
+
+namespace wavegrid::engine {
+namespace {
+
+using std::size_t;
+using std::uint64_t;
+
+constexpr size_t groups_in_flight = 6;
+constexpr std::uint32_t patience = 8 * Frame::idle_turn;
+/// Where groups are promised to keep running, a stall outlasts this many turns of waiting by the
+/// others: more than the spins of any look-back that has a fallback.
+constexpr uint64_t longest_stall = 8192;
+
+class Hostile {
+ public:
+  Hostile(Crew& crew, const Launch& launch)
+      : crew_(crew),
+        is_fair_(launch.groups_keep_running),
+        random_(launch.options.seed.value_or(0)) {}
+
+  void run() {
+    for (;;) {
+      while (crew_.groups.size() < groups_in_flight && crew_.admit() != nullptr) {
+      }
+      if (crew_.groups.empty()) return;
+      if (!take_turn()) stalls_.erase(stalls_.begin());
+    }
+  }
+
+ private:
+  struct Stall {
+    const Group* group;
+    size_t wave;
+    uint64_t groups_left;  ///< To finish before it ends.
+  };
+
+  bool can_run(Group& group, size_t wave) const {
+    return group[wave].can_run() && std::ranges::none_of(stalls_, [&](const Stall& stall) {
+             return stall.group == &group && stall.wave == wave;
+           });
+  }
+
+  /// Runs some wave for a while. Returns false if all are stalled, or at barriers behind those.
+  bool take_turn() {
+    const size_t count = crew_.groups.size();
+    for (size_t i = 0, first = random_.below(count); i < count; ++i) {
+      Group& group = *crew_.groups[(first + i) % count];
+      group.split();
+      const size_t waves = group.strand_count();
+      for (size_t j = 0, start = random_.below(waves); j < waves; ++j) {
+        if (!can_run(group, (start + j) % waves)) continue;
+        run_wave(group, (start + j) % waves);
+        return true;
+      }
+    }
+    return false;
+  }
+
+  void run_wave(Group& group, size_t wave) {
+    const Strand::Stop stop = crew_.run(
+        group, wave,
+        {.steps = 1 + random_.below(4096), .suspicion = patience, .stops_at_atomics = true});
+    if (stop == Strand::Stop::atomic && !std::exchange(has_run_atomic_[&group], true) &&
+        random_.below(4) == 0) {
+      stalls_.push_back({&group, wave, 1 + random_.below(2 * groups_in_flight)});
+    }
+    if (stop == Strand::Stop::waiting && is_fair_) relent();
+    if (!group.is_done()) return;
+    has_run_atomic_.erase(&group);
+    crew_.retire();
+    std::erase_if(stalls_, [](Stall& stall) { return --stall.groups_left == 0; });
+    waits_ = 0;
+  }
+
+  /// When nothing has finished for long, the stalls end, and after them the limit on groups.
+  void relent() {
+    if (++waits_ < (stalls_.empty() ? 8 * crew_.groups.size() : longest_stall)) return;
+    waits_ = 0;
+    if (stalls_.empty()) crew_.admit_more();
+    stalls_.clear();
+  }
+
+  Crew& crew_;
+  bool is_fair_;
+  Random random_;
+  std::vector<Stall> stalls_;  // the oldest first
+  std::map<const Group*, bool> has_run_atomic_;
+  uint64_t waits_ = 0;
+};
+
+}  // namespace
+
+void run_hostile(Crew& crew, const Launch& launch) {
+  Hostile(crew, launch).run();
+}
+
+}  // namespace wavegrid::engine

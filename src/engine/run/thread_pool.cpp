@@ -1,0 +1,48 @@
+#include "engine/run/thread_pool.hpp"
+
+#include <system_error>
+
+namespace wavegrid::engine {
+
+ThreadPool::~ThreadPool() {
+  {
+    const std::scoped_lock lock(mutex_);
+    is_closing_ = true;
+  }
+  offered_.notify_all();
+  for (std::thread& thread : threads_) thread.join();
+}
+
+void ThreadPool::serve() {
+  std::unique_lock lock(mutex_);
+  for (;;) {
+    offered_.wait(lock, [&] { return wanted_ > 0 || is_closing_; });
+    if (is_closing_) return;
+    --wanted_;
+    ++working_;
+    lock.unlock();
+    (*job_)(false);
+    lock.lock();
+    if (--working_ == 0) finished_.notify_one();
+  }
+}
+
+void ThreadPool::share(std::uint32_t helpers, const std::function<void(bool)>& job) {
+  if (helpers == 0) return job(true);
+  std::unique_lock lock(mutex_);
+  try {
+    while (threads_.size() < helpers) threads_.emplace_back([this] { serve(); });
+  } catch (const std::system_error&) {
+    helpers = static_cast<std::uint32_t>(threads_.size());
+  }
+  job_ = &job;
+  wanted_ = helpers;
+  lock.unlock();
+  offered_.notify_all();
+  job(true);
+  lock.lock();
+  wanted_ = 0;
+  finished_.wait(lock, [&] { return working_ == 0; });
+}
+
+}  // namespace wavegrid::engine
