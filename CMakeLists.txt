@@ -5,6 +5,7 @@ option(WAVEGRID_FETCH_DEPENDENCIES "Get pinned dependencies, rather than use the
 set(WAVEGRID_DEPENDENCY_DIR "${PROJECT_SOURCE_DIR}/.deps" CACHE PATH "Where they go")
 option(WAVEGRID_BUNDLE_LAVAPIPE "Install lavapipe too, as the Vulkan device where there is no GPU" OFF)
 option(WAVEGRID_DEVELOPER "Build the tests, the examples and the benchmark" ${PROJECT_IS_TOP_LEVEL})
+option(WAVEGRID_FUZZ "Build for libFuzzer, with ASan and UBSan; it needs Clang" OFF)
 option(WAVEGRID_WARNINGS_AS_ERRORS "Stop at a warning" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -22,6 +23,9 @@ list(PREPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
 # Designated initialisers leave members out on purpose, so that one warning is off.
 add_compile_options("$<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang,AppleClang>:-Wall;-Wextra;-Wconversion;-Wno-missing-field-initializers>")
 
+if(WAVEGRID_FUZZ)
+  include(Fuzz)
+endif()
 include(Dependencies)
 include(Embed)
 add_subdirectory(src)

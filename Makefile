@@ -5,7 +5,7 @@ TOOLS := .deps/build/bin
 BUILD := $(if $(filter default,$(PRESET)),build,build-$(PRESET))
 BUILD_TARGET = $(TOOLS)/cmake --build --preset $(PRESET) --parallel $(JOBS) --target
 
-.PHONY: all dependencies configure demo test bench package install clean
+.PHONY: all dependencies configure demo test fuzz bench package install clean
 
 all: configure
 	$(BUILD_TARGET) all
@@ -23,6 +23,15 @@ demo: all
 test: configure
 	$(BUILD_TARGET) all test_programs
 	$(TOOLS)/ctest --preset $(PRESET) --parallel $(JOBS)
+
+# It needs a Clang with libFuzzer. `make fuzz FUZZ_CXX=clang++-22 FUZZ=spirv FUZZ_SECONDS=600`
+FUZZ_CXX ?= clang++
+FUZZ ?= spirv npy png text value profile
+FUZZ_SECONDS ?= 60
+fuzz: dependencies
+	test -f build-fuzz/build.ninja || CXX=$(FUZZ_CXX) $(TOOLS)/cmake --preset fuzz --fresh
+	$(TOOLS)/cmake --preset fuzz -DFUZZ_SECONDS=$(FUZZ_SECONDS)
+	$(TOOLS)/cmake --build --preset fuzz --parallel $(JOBS) --target $(addprefix fuzz-,$(FUZZ))
 
 bench: configure
 	$(BUILD_TARGET) wavegrid-bench

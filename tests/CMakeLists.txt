@@ -54,6 +54,8 @@ wavegrid_test(command COMMAND "${WAVEGRID_PYTHON}" -m unittest discover -s tests
 wavegrid_test(demo COMMAND wavegrid-demo "${CMAKE_CURRENT_BINARY_DIR}/demo.png")
 wavegrid_test(layers COMMAND "${WAVEGRID_PYTHON}" tests/check_layers.py)
 
+add_subdirectory(fuzz)
+
 # The manual's C++ is compiled and run, its kernels are loaded, and its commands are typed.
 file(GLOB pages CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/README.md" "${PROJECT_SOURCE_DIR}/docs/*.md")
 set(snippets "${CMAKE_CURRENT_SOURCE_DIR}/docs/snippets.py")

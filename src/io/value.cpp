@@ -27,6 +27,12 @@ std::optional<FileKind> kind_of(const std::filesystem::path& path) {
   return std::nullopt;
 }
 
+FileKind known_kind_of(const std::filesystem::path& path) {
+  if (const auto kind = kind_of(path)) return *kind;
+  fail("cannot tell the format of {}: end its name in .npy, .png, .csv, .txt or .bin",
+       path.string());
+}
+
 /// "640x480" is 480 rows of 640.
 Shape parse_shape(std::string_view size) {
   Shape shape;
@@ -152,16 +158,22 @@ Array read_value(std::string_view value, const Wanted& wanted, std::vector<std::
                               : kind == FileKind::bin
                                   ? wanted.max_bytes
                                   : std::min(max_file_bytes, 8 * wanted.max_bytes + (2 << 20));
-  std::string bytes = read_file(value, limit);
-  return with_context(value, [&] { return from_file(std::move(bytes), *kind, wanted, notes); });
+  return decode(value, read_file(value, limit), wanted, notes);
+}
+
+bool names_a_file(std::string_view value) {
+  return kind_of(value).has_value();
+}
+
+Array decode(const std::filesystem::path& path, std::string bytes, const Wanted& wanted,
+             std::vector<std::string>& notes) {
+  const FileKind kind = known_kind_of(path);
+  return with_context(path.string(),
+                      [&] { return from_file(std::move(bytes), kind, wanted, notes); });
 }
 
 void check_encodable(const std::filesystem::path& path, const Layout& element, const Shape& shape) {
-  const auto kind = kind_of(path);
-  if (!kind)
-    fail("cannot tell the format of {}: end its name in .npy, .png, .csv, .txt or .bin",
-         path.string());
-  if (kind == FileKind::png) check_png_shape(element, shape);
+  if (known_kind_of(path) == FileKind::png) check_png_shape(element, shape);
 }
 
 std::string encode(const std::filesystem::path& path, const Array& array,

@@ -21,6 +21,13 @@ struct Wanted {
 /// `value` is a list of numbers, a file, `zeros:N`, `iota:N` or `random:N[:SEED]`.
 Array read_value(std::string_view value, const Wanted& wanted, std::vector<std::string>& notes);
 
+/// Whether `value` ends in the extension of one of the formats.
+bool names_a_file(std::string_view value);
+
+/// The array in the bytes of a file, in the format that its extension names.
+Array decode(const std::filesystem::path& path, std::string bytes, const Wanted& wanted,
+             std::vector<std::string>& notes);
+
 /// Throws unless `encode` could write such an array under this name.
 void check_encodable(const std::filesystem::path& path, const Layout& element, const Shape& shape);
 
