@@ -36,7 +36,8 @@ DeviceInfo parse_profile(std::string bytes, std::string_view default_base = leas
 /// Its id is the path, and so is its name unless the file gives one. Errors name the file.
 DeviceInfo read_profile(const std::filesystem::path& path);
 
-/// The features that a kernel can need or that change how wavegrid runs it, sorted.
+/// The features that wavegrid can make use of on some device, sorted. The engine claims each one
+/// that backend/cpu/identity.cpp does not rule out.
 std::span<const std::string> known_features();
 
 }  // namespace wavegrid::geometry

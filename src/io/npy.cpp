@@ -11,7 +11,14 @@ namespace wavegrid::io {
 namespace {
 
 constexpr std::string_view magic = "\x93NUMPY";
+constexpr std::size_t max_axes = 64;  // NumPy's own limit
 constexpr std::size_t max_header_bytes = 1 << 20;
+// Every member of a nested struct inherits its name and its axes, so both multiply.
+constexpr std::size_t max_name_bytes = 1024;
+
+void check_axes(std::size_t count) {
+  if (count > max_axes) fail("the .npy header gives {} axes, and the limit is {}", count, max_axes);
+}
 
 Shape shape_of(const Literal& literal) {
   Shape shape;
@@ -23,6 +30,7 @@ Shape shape_of(const Literal& literal) {
     if (!size) fail("the .npy header gives {} as a size", quote(item.text));
     shape.push_back(*size);
   }
+  check_axes(shape.size());
   return shape;
 }
 
@@ -63,12 +71,16 @@ struct Dtype {
       for (Field& field : part.layout.fields) {
         field.axes.insert(field.axes.begin(), {static_cast<std::uint32_t>(repeats.back()),
                                                static_cast<std::uint32_t>(stride)});
+        check_axes(field.axes.size());
       }
       stride *= repeats.back();
     }
     for (Field& field : part.layout.fields) {
       field.name = field.name.empty() ? name.text : name.text + "." + field.name;
       if (field.name.empty()) fail("the .npy header has a field with no name");
+      if (field.name.size() > max_name_bytes) {
+        fail("the .npy header has a field whose name is over {} bytes long", max_name_bytes);
+      }
       field.offset = saturating_add(field.offset, layout.size);
       layout.fields.push_back(field);
     }
@@ -148,7 +160,6 @@ Array read_npy(std::string bytes) {
   const Dtype dtype(header.at("descr"));
   if (dtype.layout.fields.empty()) fail("the .npy file's dtype holds no numbers");
   const Shape shape = shape_of(header.at("shape"));
-  if (shape.size() > 64) fail("the .npy header gives {} axes, and the limit is 64", shape.size());
 
   bytes.erase(0, header_start + header_size);
   if (saturating_multiply(product(shape), dtype.layout.size) != bytes.size()) {
@@ -179,6 +190,9 @@ std::string write_npy(const Array& array) {
     dtype = "[" + join(members) + "]";
   } else if (element.scalar_count() > 1) {
     for (const std::uint64_t size : axes_of(element.fields.front())) shape.push_back(size);
+  }
+  if (shape.size() > max_axes) {
+    fail("the data has {} axes, and a .npy holds {}; save a .bin", shape.size(), max_axes);
   }
 
   std::string header =

@@ -121,6 +121,8 @@ Array read_png(std::string_view bytes, std::uint64_t max_bytes) {
   std::uint64_t stored_bytes = 0;
   file.run([&] {
     png_set_read_fn(file.png, &bytes, take_bytes);
+    // Of the optional chunks only tRNS is read: compressed text can unpack to gigabytes.
+    png_set_keep_unknown_chunks(file.png, PNG_HANDLE_CHUNK_NEVER, nullptr, -1);
     png_read_info(file.png, file.info);
     stored_bytes =
         png_get_rowbytes(file.png, file.info) * png_get_image_height(file.png, file.info);

@@ -1,6 +1,7 @@
 // Two lanes match if they agree on every bit, and a ballot tells who agrees on one. The code has no
 // branch, so it does not count on lanes reconverging, as peeling off one value at a time would.
 // Floats are compared by their bits too, as NVIDIA's instruction compares them.
+#include <algorithm>
 #include <map>
 
 #include "spirv/builder.hpp"
@@ -118,6 +119,7 @@ void emulate_match(Module& module) {
   }
 
   module.add(spv::Capability::GroupNonUniformBallot);
+  module.minor = std::max(module.minor, 3U);  // NVIDIA's extension is older than ballots.
   if (still_needed) return;
   std::erase_if(module.capabilities, [](const Instruction& declared) {
     return declared.as<spv::Capability>(0) == capability;

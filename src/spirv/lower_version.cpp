@@ -10,6 +10,9 @@ namespace {
 
 using enum spv::Op;
 
+constexpr std::uint64_t max_parts = 65532;  // that one instruction has room for
+constexpr std::size_t max_instructions = 1 << 18;
+
 /// Spells out the selects and copies that SPIR-V 1.4 does on whole composites.
 class Expander {
  public:
@@ -40,12 +43,16 @@ class Expander {
     return code_.back().result;
   }
 
-  /// The types of the members of a struct, an array or a matrix.
+  /// The types of the members of a struct, an array or a matrix. None where there are too many to
+  /// spell out, which leaves the module invalid.
   std::vector<Id> parts_of(Id id) const {
     const Instruction& type = index_[id];
     std::vector<Id> parts;
-    if (type.op == OpTypeArray)
-      parts.assign(constants_.get(type.id(1), "an array's length"), type.id(0));
+    if (code_.size() > max_instructions) return parts;
+    if (type.op == OpTypeArray) {
+      const std::uint64_t length = constants_.get(type.id(1), "an array's length");
+      if (length <= max_parts) parts.assign(length, type.id(0));
+    }
     if (type.op == OpTypeMatrix) parts.assign(type.word(1), type.id(0));
     for (std::size_t i = 0; type.op == OpTypeStruct && i < type.operands.size(); ++i)
       parts.push_back(type.id(i));

@@ -5,6 +5,7 @@
 
 #include <spirv-tools/libspirv.hpp>
 
+#include "spirv/safeguards.hpp"
 #include "support/fail.hpp"
 #include "support/strings.hpp"
 
@@ -30,9 +31,12 @@ std::optional<std::string> first_fault(std::span<const std::uint32_t> words, boo
 }  // namespace
 
 void validate(std::span<const std::uint32_t> words) {
+  const Module module = parse(words);
+  check_nesting(module);
   if (const auto fault = first_fault(words, true)) {
     fail("invalid SPIR-V for Vulkan: {}", *fault);
   }
+  check_overlooked_rules(module);
 }
 
 bool is_valid(std::span<const std::uint32_t> words) {

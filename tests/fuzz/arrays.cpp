@@ -1,5 +1,7 @@
 #include "arrays.hpp"
 
+#include <algorithm>
+
 #include "io/formats.hpp"
 #include "support/arithmetic.hpp"
 #include "target.hpp"
@@ -14,7 +16,7 @@ void check_and_save(const io::Array& array) {
     require(field.end() <= array.element.size, "each field lies inside its element");
   }
   // Writing is slow, and no more is learnt from a long array than from a short one.
-  if (array.bytes.size() > 512) return;
+  if (std::max<std::uint64_t>(array.bytes.size(), array.element.size) > 512) return;
   std::vector<std::string> notes;
   for (const char* name : {"a.csv", "a.txt", "a.png"}) {
     accepts([&] { io::encode(name, array, notes); });
