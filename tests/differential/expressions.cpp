@@ -221,7 +221,7 @@ std::string Expressions::condition(int depth) {
   if (choice == 1) return fill(dice_.pick({"(t % 3u != 0u)", "(t < 1$nu)", "(t > $nu)"}), word, 0);
   if (choice <= 3 && depth > 0)
     return fill(dice_.pick({"($c && $c)", "($c || $c)", "($c ^^ $c)", "(!$c)"}), word, depth - 1);
-  if (choice == 4 && depth > 0 && scope.waves) return wave_condition(depth - 1);
+  if ((choice == 4 || choice == 5) && scope.waves && depth > 0) return wave_condition(depth - 1);
   // Comparisons of unrelated values tend to go the same way in all lanes, and these do not.
   if (choice <= 8)
     return fill(dice_.pick({"((($v ^ noise >> 1$n) & 1u) == 0u)", "(($v + noise) % 3u != 0u)"}),

@@ -30,7 +30,7 @@ bool has_defined_waves(const DeviceInfo& device) {
 class Generator {
  public:
   Generator(std::uint64_t seed, const DeviceInfo& device)
-      : device_(device), dice_(seed), write_(dice_, device), out_(dice_, write_) {}
+      : device_(device), dice_(seed), write_(dice_, device), out_(dice_, write_, device) {}
 
   RandomKernel generate() {
     choose_launch();

@@ -28,7 +28,7 @@ TEST(Generator, ASeedGivesOneKernel) {
 TEST(Generator, ReachesEveryFamilyOfInstructions) {
   const DeviceInfo device = Device::open("cpu").info();
   std::set<std::string> seen;
-  for (std::uint64_t seed = 0; seed < 30; ++seed)
+  for (std::uint64_t seed = 0; seed < 60; ++seed)
     add_instructions(compile_to_spirv(Source::glsl(generate(seed, device).code)).words, seen);
   for (const std::string_view name :
        split("Switch LoopMerge FunctionCall ReturnValue ControlBarrier AtomicIAdd AtomicSMin "

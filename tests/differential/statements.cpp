@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <span>
 
+#include "lavapipe.hpp"
 #include "support/fail.hpp"
 #include "support/strings.hpp"
 
@@ -135,7 +136,9 @@ void Statements::simple(const Flow& flow) {
   if (choice < 4) return atomic();
   if (choice < 7 && !functions.empty() && calls_ < max_calls) return call();
   if (choice == 7) return copy_record();
-  if (choice == 8 && scope.waves && scope.tile) return relay();
+  // lavapipe takes a wave's barrier for the group's, and abandons waves that pass more than others.
+  const bool may_relay = flow.uniform || !test::is_lavapipe(device_);
+  if (choice == 8 && scope.waves && scope.tile && may_relay) return relay();
   if (choice < 11 && scope.waves) return note("fold(subgroupBallot(true))");
   if (choice < 13) {
     const Type type = write_.any_type();

@@ -27,7 +27,8 @@ struct Flow {
 
 class Statements {
  public:
-  Statements(Dice& dice, Expressions& expressions) : dice_(dice), write_(expressions) {}
+  Statements(Dice& dice, Expressions& expressions, const DeviceInfo& device)
+      : dice_(dice), write_(expressions), device_(device) {}
 
   /// Appends a line, or several parted by newlines, at the current indentation.
   void line(const std::string& text);
@@ -62,6 +63,7 @@ class Statements {
 
   Dice& dice_;
   Expressions& write_;
+  const DeviceInfo& device_;
   std::size_t indent_ = 0;
   int names_ = 0;
   int calls_ = 0;
