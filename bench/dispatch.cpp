@@ -34,10 +34,11 @@ class RawVulkan {
         set_owner_(gpu_),
         batch_(gpu_) {
     const VkDescriptorType type = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
+    const VkDescriptorSetLayoutBinding binding{0, type, 1, VK_SHADER_STAGE_COMPUTE_BIT};
     pipeline_ = vulkan::build_pipeline(context_,
                                        {.words = compile_to_spirv(Source::slang(add_kernel)).words,
                                         .entry = "main",
-                                        .descriptors = {&type, 1},
+                                        .bindings = {&binding, 1},
                                         .push_constant_bytes = sizeof step});
     set_ = set_owner_.allocate_set(pipeline_.set_layout, 1);
     const VkDescriptorBufferInfo buffer{totals_.handle, 0, bytes};

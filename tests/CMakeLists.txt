@@ -41,14 +41,32 @@ endfunction()
 wavegrid_test_program(wavegrid-unit-tests unit wavegrid_io)
 wavegrid_test(unit COMMAND wavegrid-unit-tests)
 
-# These run on the default device. On lavapipe, the vector width sets the wave width.
+# Vulkan's device is the best GPU, else lavapipe, where the vector width sets the wave width.
 wavegrid_test_program(wavegrid-device-tests device)
 foreach(width 4 8 16)
   math(EXPR bits "32 * ${width}")
   wavegrid_test(device-width-${width} COMMAND wavegrid-device-tests
-                ENVIRONMENT LP_NATIVE_VECTOR_WIDTH=${bits} WAVEGRID_TEST_SOFTWARE_WIDTH=${width})
+                ENVIRONMENT WAVEGRID_DEVICE=vulkan LP_NATIVE_VECTOR_WIDTH=${bits} WAVEGRID_TEST_SOFTWARE_WIDTH=${width})
 endforeach()
-wavegrid_test(device-vulkan-1.1 COMMAND wavegrid-device-tests ENVIRONMENT WAVEGRID_TEST_MINIMAL=1)
+wavegrid_test(device-vulkan-1.1 COMMAND wavegrid-device-tests
+              ENVIRONMENT WAVEGRID_DEVICE=vulkan WAVEGRID_TEST_MINIMAL=1)
+
+# The same on the engine: at every width, as a real GPU, out of lockstep, and with narrower vectors.
+function(wavegrid_engine_test name device options filter)
+  wavegrid_test(device-${name} COMMAND wavegrid-device-tests --gtest_filter=${filter}
+                ENVIRONMENT WAVEGRID_DEVICE=${device} "WAVEGRID_TEST_ENGINE=${options}" ${ARGN})
+endfunction()
+foreach(width 4 8 16 32 64 128)
+  wavegrid_engine_test(cpu-${width} cpu:${width} "" -Vulkan.* WAVEGRID_TEST_SOFTWARE_WIDTH=${width})
+endforeach()
+wavegrid_engine_test(cpu-nvidia cpu:nvidia "" -Vulkan.*)
+wavegrid_engine_test(cpu-hostile cpu:64 hostile -Vulkan.*)
+wavegrid_engine_test(cpu-avx2 cpu:16 avx2 -Vulkan.*)
+wavegrid_engine_test(cpu-baseline cpu:64 baseline -Vulkan.*)
+
+wavegrid_test_program(wavegrid-engine-tests engine)
+wavegrid_test(engine COMMAND wavegrid-engine-tests --gtest_filter=-*Primitives*)
+wavegrid_test(engine-primitives COMMAND wavegrid-engine-tests --gtest_filter=*Primitives*)
 
 wavegrid_test(command COMMAND "${WAVEGRID_PYTHON}" -m unittest discover -s tests/command)
 wavegrid_test(demo COMMAND wavegrid-demo "${CMAKE_CURRENT_BINARY_DIR}/demo.png")

@@ -19,15 +19,16 @@ namespace wavegrid::test {
 
 using Words = std::vector<std::uint32_t>;
 
-/// Succeeds if `action` throws an input error whose text has every one of `parts`.
+/// Succeeds if `action` throws an error of that kind whose text has every one of `parts`.
 inline testing::AssertionResult refuses(const std::function<void()>& action,
-                                        std::initializer_list<std::string> parts) {
+                                        std::initializer_list<std::string> parts,
+                                        Error::Kind kind = Error::Kind::input) {
   try {
     action();
   } catch (const Error& error) {
     const std::string message = error.what();
-    if (error.kind() != Error::Kind::input)
-      return testing::AssertionFailure() << "not an input error: " << message;
+    if (error.kind() != kind)
+      return testing::AssertionFailure() << "another kind of error: " << message;
     for (const std::string& part : parts) {
       if (message.find(part) == std::string::npos)
         return testing::AssertionFailure() << "no \"" << part << "\" in: " << message;

@@ -132,13 +132,9 @@ const Output& Compiler::front_end_output(std::optional<Extent> group_size, std::
     }
   }
   if (fits && output_) return *output_;
-  const Request request{source_,
-                        options_,
-                        target_.spirv_minor,
-                        width,
-                        group_size,
-                        target_.default_threads,
-                        target_.wants_lines};
+  const Request request{
+      source_,          options_, target_.spirv_minor, width, group_size, target_.default_threads,
+      target_.is_engine};
   Output output = front_end_.compile(request, files_);
   output_width_ = width;
   return output_.emplace(std::move(output));
@@ -168,10 +164,17 @@ Compiled Compiler::build(std::optional<Extent> group_size, std::uint32_t width) 
     spirv::specialize(module, spirv::full_group_size_id + axis, compiled.shape.size[axis]);
   }
 
+  compiled.warnings = output.warnings;
+  if (spirv::has_empty_array(module)) {
+    // Programs that always set their constants often leave the defaults unusable.
+    const char* fault =
+        "an array's length comes to 0; give the constant that sizes it a value from 1 up";
+    if (!target_.is_engine || !given.empty()) fail("{}", fault);
+    compiled.warnings += text("{}warning: {}", output.warnings.empty() ? "" : "\n", fault);
+  }
   compiled.signature = spirv::reflect(module);
   add_what_slang_knows(output, compiled.signature);
   compiled.entry = module.entry().string(2);
-  compiled.warnings = output.warnings;
   return compiled;
 }
 

@@ -25,7 +25,8 @@ struct Compiled {
 struct Target {
   std::uint32_t spirv_minor = 3;
   std::uint32_t default_threads = 256;
-  bool wants_lines = false;  ///< In the SPIR-V, for messages that point at the source.
+  /// The engine wants lines in the SPIR-V for its messages, and is safe with an empty array.
+  bool is_engine = false;
 };
 
 /// Makes the variants of one kernel, running a front end only where a variant needs it.

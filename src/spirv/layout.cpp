@@ -37,9 +37,13 @@ struct Layouts::Place {
 ScalarType scalar_type(const Instruction& type) {
   if (type.op == OpTypeInt) return integer_type(type.word(0) / 8, type.word(1) != 0);
   if (type.op == OpTypeFloat && type.operands.size() == 1) return float_type(type.word(0) / 8);
+  const char* what = type.op != OpTypeFloat ? "a type"
+                     : type.word(0) == 16   ? "a bfloat16 type (SPIR-V capability BFloat16TypeKHR)"
+                                            : "an 8-bit float type (SPIR-V capability Float8EXT)";
   fail(
-      "a parameter has a type that is not supported: use integers, IEEE floats, and vectors, "
-      "matrices, arrays and structs of them");
+      "a parameter has {} that is not supported: use integers, IEEE floats, and vectors, "
+      "matrices, arrays and structs of them",
+      what);
 }
 
 std::string struct_name(const Index& index, Id type) {
@@ -98,7 +102,7 @@ Layouts::Natural Layouts::measure(const Instruction& type) const {
     case OpTypeVector:
       return {repeated(type.word(1)).size, repeated(type.word(1) == 2 ? 2 : 4).size};
     case OpTypeMatrix: return repeated(type.word(1));
-    case OpTypeArray: return repeated(length_of(type));
+    case OpTypeArray: return repeated(constants_.find(type.id(1)) == 0 ? 0 : length_of(type));
     case OpTypeRuntimeArray: return repeated(0);
     case OpTypeStruct: {
       Natural whole{0, 1};

@@ -20,7 +20,7 @@ std::string struct_name(const Index& index, Id type);
 
 class Layouts {
  public:
-  /// Throws if a constant has made an array empty, or too long for its place.
+  /// Throws if a constant has made an array too long for its place.
   Layouts(const Index& index, const Constants& constants);
 
   /// The fields of one member of a block, at their offsets in the block.

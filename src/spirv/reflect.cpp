@@ -324,6 +324,14 @@ Signature reflect(const Module& module) {
   return Reflector(module).run();
 }
 
+bool has_empty_array(const Module& module) {
+  const Index index(module);
+  const Constants constants(index);
+  return std::ranges::any_of(module.globals, [&](const Instruction& global) {
+    return global.op == OpTypeArray && constants.find(global.id(1)) == 0;
+  });
+}
+
 bool has_shared_binding(const Module& module) {
   const Index index(module);
   std::set<std::pair<std::optional<std::uint32_t>, std::uint32_t>> taken;

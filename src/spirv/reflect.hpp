@@ -23,6 +23,9 @@ std::vector<Constant> specialization_constants(const Module& module);
 /// Whether two variables have the same set and binding.
 bool has_shared_binding(const Module& module);
 
+/// Whether a constant makes an array's length 0, which SPIR-V does not allow.
+bool has_empty_array(const Module& module);
+
 struct DeclaredGroupSize {
   Extent size;
   /// Of the constants that are an axis. None if any axis is computed from a constant.

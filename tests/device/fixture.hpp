@@ -10,15 +10,17 @@
 
 namespace wavegrid::test {
 
-/// With WAVEGRID_TEST_MINIMAL set, the device acts as one with Vulkan 1.1 and no extensions.
-inline Device open_device() {
-  if (!environment("WAVEGRID_TEST_MINIMAL")) return Device::open();
-  return Device::open({}, {.max_vulkan_minor = 1, .hidden_extensions = {"*"}});
-}
+/// The default device. With WAVEGRID_TEST_MINIMAL set, it acts as one with Vulkan 1.1 and no
+/// extensions. WAVEGRID_TEST_ENGINE lists `hostile`, `avx2` or `baseline` for the engine.
+Device open_device();
 
 inline const Device& device() {
   static const Device shared = open_device();
   return shared;
+}
+
+inline bool is_engine() {
+  return device().info().kind == DeviceInfo::Kind::engine;
 }
 
 inline const Limits& limits() {

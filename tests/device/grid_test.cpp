@@ -161,7 +161,7 @@ TEST(Grids, OneGuardedDispatchServesEveryLengthWhereTheKernelCannotTell) {
   EXPECT_EQ(after.dispatches - before.dispatches, 3U);
   EXPECT_EQ(after.pipelines_compiled + after.pipelines_cached - before.pipelines_compiled -
                 before.pipelines_cached,
-            1U);
+            is_engine() ? 0U : 1U);  // the engine has no guarded form to build
 }
 
 TEST(Grids, FullPushConstantsLeaveRoomForARaggedGrid) {

@@ -16,7 +16,7 @@ TEST(Kernels, TheDeviceHasTheWidthThatThisRunIsFor) {
       1);
   EXPECT_EQ(seen[0], limits().width);
   const auto wanted = environment("WAVEGRID_TEST_SOFTWARE_WIDTH");
-  if (wanted && device().info().kind == DeviceInfo::Kind::software) {
+  if (wanted && device().info().kind >= DeviceInfo::Kind::software) {
     EXPECT_EQ(std::to_string(seen[0]), *wanted);
   }
 }

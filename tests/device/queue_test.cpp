@@ -28,10 +28,11 @@ TEST(Queue, OnlyDependentWorkGetsABarrier) {
   add(kernel, source, part(1), 2);
   add(kernel, source, part(2), 3);
   EXPECT_EQ(barriers(), 0U);
-  add(kernel, part(2), part(3), 4);  // reads what was written
-  EXPECT_EQ(barriers(), 1U);
+  add(kernel, part(2), part(3), 4);               // reads what was written
+  const std::uint64_t one = is_engine() ? 0 : 1;  // the engine finishes each launch before the next
+  EXPECT_EQ(barriers(), one);
   add(kernel, source, part(2), 5);  // writes what was read
-  EXPECT_EQ(barriers(), 2U);
+  EXPECT_EQ(barriers(), 2 * one);
   const Words result = target.download();
   EXPECT_EQ((Words{result[0], result[64], result[128], result[192]}), (Words{1, 2, 5, 7}));
 }

@@ -1,6 +1,8 @@
-// Takes a module the way that loading a .spv does, then through the rewrites of each back end.
+// Takes a module the way that loading a .spv does, then through Vulkan's rewrites, and runs it on
+// the engine.
 #include "backend/cpu/identity.hpp"
 #include "compile/compiler.hpp"
+#include "engine/engine.hpp"
 #include "runtime/requirements.hpp"
 #include "spirv/reflect.hpp"
 #include "spirv/rewrite.hpp"
@@ -14,7 +16,8 @@ compile::Compiled load(const Source& source) {
   static const DeviceInfo device = cpu::describe("cpu");
   compile::CachedFrontEnd front_end(DiskCache(""));
   compile::Compiled kernel =
-      compile::Compiler(source, {}, {.spirv_minor = 6}, front_end).build(std::nullopt, 32);
+      compile::Compiler(source, {}, {.spirv_minor = 6, .is_engine = true}, front_end)
+          .build(std::nullopt, 32);
   detail::check_features(kernel, device);
   detail::check_limits(kernel, device.limits);
   for (const Parameter& parameter : kernel.signature.parameters)
@@ -47,6 +50,38 @@ void rewrite_for_vulkan(const compile::Compiled& kernel, std::size_t choices) {
   must("after the rewrites", [&] { spirv::validate(serialize(module)); });
 }
 
+/// Every slot is both a small buffer or image and an array of two such. Their words are small
+/// numbers, and addresses of the same memory.
+void run_on_engine(const compile::Compiled& kernel, std::uint32_t choices) {
+  const std::uint32_t width = 4U << choices % 6;
+  const Extent size = kernel.shape.size;
+  const engine::Code code = engine::compile(kernel.module, {size, width});
+  constexpr std::uint32_t words = 256;
+  std::vector<std::uint32_t> memory(words + engine::Region::slack / 4);
+  for (std::uint32_t i = 0; i < words; ++i) memory[i] = i % 2 != 0 ? 1 : i % 7 * 8;
+  const engine::Region region{reinterpret_cast<std::byte*>(memory.data()), 4 * words};
+  const engine::Descriptor descriptor{
+      .memory = region,
+      .texture = {static_cast<Format>(choices % 30), {4, 3, 2}, 1 + choices % 3},
+      .sampler = {.address = static_cast<Sampler::Address>(choices % 4)},
+      .element_count = 2};
+  const std::vector descriptors(code.slots.size() + 2, descriptor);
+  const std::array allocations{engine::Region{}, region};
+  const EngineOptions options{.schedule = static_cast<Schedule>(choices / 6 % 3),
+                              .seed = choices,
+                              .max_steps = 200'000,
+                              .print = [](std::string_view) {}};
+  static engine::ThreadPool pool;
+  try {
+    engine::run(code,
+                {geometry::tile(Threads{size.x + 1, size.y, size.z}, size), descriptors,
+                 allocations, options},
+                pool);
+  } catch (const Error& error) {
+    if (!std::string_view(error.what()).starts_with("stopped after")) throw;
+  }
+}
+
 void lower(spirv::Module module) {
   if (module.minor != 4) return;
   spirv::lower_version(module);
@@ -61,8 +96,11 @@ int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   const Source source{Language::spirv, std::string(data, data + size), "input.spv"};
   fuzz::accepts([&] {
     const compile::Compiled kernel = fuzz::load(source);
-    fuzz::rewrite_for_vulkan(kernel, kernel.module.generator);
-    fuzz::lower(kernel.module);
+    if (!spirv::has_empty_array(kernel.module)) {
+      fuzz::rewrite_for_vulkan(kernel, kernel.module.generator);
+      fuzz::lower(kernel.module);
+    }
+    fuzz::run_on_engine(kernel, kernel.module.generator >> 2);
   });
   return 0;
 }

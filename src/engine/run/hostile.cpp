@@ -26,7 +26,10 @@ class Hostile {
 
   void run() {
     for (;;) {
-      while (crew_.groups.size() < groups_in_flight && crew_.admit() != nullptr) {
+      while (crew_.groups.size() < groups_in_flight) {
+        const Group* const started = crew_.admit();
+        if (started == nullptr) break;
+        if (random_.below(16) == 0) stall(*started, 0);
       }
       if (crew_.groups.empty()) return;
       if (!take_turn()) stalls_.erase(stalls_.begin());
@@ -39,6 +42,10 @@ class Hostile {
     size_t wave;
     uint64_t groups_left;  ///< To finish before it ends.
   };
+
+  void stall(const Group& group, size_t wave) {
+    stalls_.push_back({&group, wave, 1 + random_.below(2 * groups_in_flight)});
+  }
 
   bool can_run(Group& group, size_t wave) const {
     return group[wave].can_run() && std::ranges::none_of(stalls_, [&](const Stall& stall) {
@@ -68,7 +75,7 @@ class Hostile {
         {.steps = 1 + random_.below(4096), .suspicion = patience, .stops_at_atomics = true});
     if (stop == Strand::Stop::atomic && !std::exchange(has_run_atomic_[&group], true) &&
         random_.below(4) == 0) {
-      stalls_.push_back({&group, wave, 1 + random_.below(2 * groups_in_flight)});
+      stall(group, wave);
     }
     if (stop == Strand::Stop::waiting && is_fair_) relent();
     if (!group.is_done()) return;

@@ -9,7 +9,8 @@ namespace wavegrid::engine {
 /// others get a turn: first those of its group, then new groups, as if the GPU had room for them.
 void run_in_order(Crew& crew, const Launch& launch);
 
-/// Gives random turns to the waves of several groups, and stalls some after their first atomic.
+/// Gives random turns to the waves of several groups, and stalls some at their start or after their
+/// first atomic.
 void run_hostile(Crew& crew, const Launch& launch);
 
 }  // namespace wavegrid::engine

@@ -30,7 +30,7 @@ std::string take_conversion(std::string_view& rest) {
     if (letter == "u") take(rest, "l", 1);  // Vulkan's own spelling of %lu
     return conversion + "ll" + letter;
   }
-  const std::string letter = take(rest, "aAeEfFgGs", 1);
+  const std::string letter = take(rest, "aAeEfFgG", 1);
   return letter.empty() ? "" : conversion + letter;
 }
 
@@ -49,16 +49,11 @@ void Translator::print(const Instruction& instruction) {
       continue;
     }
     const std::string conversion = take_conversion(rest);
-    if (conversion.empty() || next == instruction.operands.size() ||
-        conversion.ends_with('s') != strings_.contains(instruction.id(next))) {
+    if (conversion.empty() || next == instruction.operands.size()) {
       fail(
           "the printf format {} does not suit its arguments; give each of them a conversion such "
           "as %d, %u, %x, %8.3f or %v3f, and write a percent sign as %%",
           quote(format));
-    }
-    if (conversion.ends_with('s')) {
-      made.pieces.back().text += strings_[instruction.id(next++)];
-      continue;
     }
     const Object& argument = object(instruction, next++);
     const Type& type = *argument.type;
