@@ -30,7 +30,7 @@ struct EngineOptions {
   std::uint32_t threads = 0;  ///< Of the host. 0 takes one a core.
   /// A launch fails when this many steps pass with no group finishing. A step is about one
   /// instruction for 16 lanes.
-  std::uint64_t max_steps = 2'000'000'000;
+  std::uint64_t max_steps = 10'000'000'000;
   /// Asked every few milliseconds, on the thread that launched. True makes the launch fail.
   std::function<bool()> interrupted = {};
   /// Takes the text of each printf in a kernel. By default that goes to standard output.

@@ -21,9 +21,7 @@ constexpr std::uint64_t max_group_bytes = std::uint64_t{256} << 20;
 uint32_t cost_of(Op op) {
   switch (op) {
     case Op::print: return 4096;
-    case Op::image_sample: return 1024;
-    case Op::image_read:
-    case Op::image_write:
+    case Op::image_sample:
     case Op::match:
     case Op::reduce_parts:
     case Op::math:
@@ -38,6 +36,8 @@ uint32_t cost_of(Op op) {
     case Op::store:
     case Op::load_private:
     case Op::store_private:
+    case Op::image_read:
+    case Op::image_write:
     case Op::shuffle:
     case Op::reduce: return 8;
     default: return 1;

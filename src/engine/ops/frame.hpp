@@ -32,6 +32,10 @@ struct GroupState {
   std::size_t capacity = 0;
   std::uint64_t steps = 0;  ///< That it has run, which is also its clock.
 
+  const Descriptor& descriptor(std::uint32_t number) const {
+    static const Descriptor none;
+    return number < launch.descriptors.size() ? launch.descriptors[number] : none;
+  }
   Region region(Space space, std::uint32_t number) const {
     const std::span<const Region> all = regions[static_cast<std::size_t>(space)];
     return number < all.size() ? all[number] : Region{};

@@ -16,10 +16,12 @@ struct Variant {
 
 Handler handler_for(const Variant& variant);
 
-// Each of these gives null for what is not its own. The first two use the best vector instructions
+// Each of these gives null for what is not its own. The first four use the best vector instructions
 // that the processor has.
 Handler vector_arithmetic_handler(const Variant& variant);
 Handler vector_memory_handler(const Variant& variant);
+Handler vector_math_handler(const Variant& variant);
+Handler vector_image_handler(const Variant& variant);
 Handler scalar_arithmetic_handler(const Variant& variant);
 Handler scalar_memory_handler(const Variant& variant);
 Handler atomic_handler(const Variant& variant);

@@ -102,18 +102,6 @@ void double_to_half(const Step& step, Frame& frame) {
               [&](double x) { return round_to_half(x, step.immediate.as<Rounding>()); });
 }
 
-void half_to_float(const Step& step, Frame& frame) {
-  map<uint32_t>(step, frame, [](uint32_t bits) { return static_cast<float>(from_half(bits)); });
-}
-
-void float_to_half(const Step& step, Frame& frame) {
-  map<float>(step, frame, [](float x) { return uint32_t{to_half(x)}; });
-}
-
-void round_float_to_half(const Step& step, Frame& frame) {
-  map<float>(step, frame, [](float x) { return static_cast<float>(from_half(to_half(x))); });
-}
-
 template <class Compute>
 void each_word(const Step& step, Frame& frame, size_t varying, const Compute& compute) {
   frame.result(step).varying = varying;
@@ -161,9 +149,6 @@ Handler scalar_arithmetic_handler(const Variant& variant) {
     case Op::float_to_double: return convert<float, double>;
     case Op::double_to_float: return convert<double, float>;
     case Op::double_to_half: return double_to_half;
-    case Op::half_to_float: return half_to_float;
-    case Op::float_to_half: return float_to_half;
-    case Op::round_to_half: return round_float_to_half;
     case Op::both: return logic<std::bit_and<>>;
     case Op::either: return logic<std::bit_or<>>;
     case Op::differ: return logic<std::bit_xor<>>;

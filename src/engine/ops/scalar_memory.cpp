@@ -86,10 +86,6 @@ void store_chunk(const Step& step, Frame& frame, size_t chunk) {
   }
 }
 
-void load_private_words(const Step& step, Frame& frame) {
-  load_private<uint32_t>(step, frame);
-}
-
 void store_private_words(const Step& step, Frame& frame) {
   store_private<uint32_t>(step, frame);
 }

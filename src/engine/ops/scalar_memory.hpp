@@ -9,8 +9,7 @@ namespace wavegrid::engine {
 void load_chunk(const Step& step, Frame& frame, std::size_t chunk);
 void store_chunk(const Step& step, Frame& frame, std::size_t chunk);
 
-/// For all active lanes. A column of one private scalar is at `private_column`.
-void load_private_words(const Step& step, Frame& frame);
+/// For all active lanes.
 void store_private_words(const Step& step, Frame& frame);
 
 /// The private scalar at `offset` of a variable, from the frame's first lane on, or null.

@@ -13,10 +13,6 @@ HWY_BEFORE_NAMESPACE();
 namespace wavegrid::engine::HWY_NAMESPACE {
 namespace {
 
-using std::size_t;
-using std::uint32_t;
-using std::uint64_t;
-
 template <class T, class F>
 void unary(const Step& step, Frame& frame) {
   const Column a = frame.operand(step, 0);
@@ -53,7 +49,7 @@ void compare(const Step& step, Frame& frame) {
   const Tag<T> d;
   frame.result(step).varying = a.varying | b.varying;
   const Column result = frame.result(step);
-  const auto bits_of = [&](size_t chunk) HWY_ATTR {
+  const auto bits_in = [&](size_t chunk) HWY_ATTR {
     uint64_t bits = 0;
     HWY_UNROLL(8)
     for (size_t lane = 0; lane < chunk_lanes; lane += vector_lanes<T>) {
@@ -62,11 +58,11 @@ void compare(const Step& step, Frame& frame) {
     return static_cast<std::uint16_t>(bits);
   };
   if (result.varying == 0) {
-    result.bit_word(0) = bits_of(0) != 0 ? ~uint64_t{0} : 0;
+    result.bit_word(0) = bits_in(0) != 0 ? ~uint64_t{0} : 0;
     return;
   }
   for_each_chunk(frame, Column::all,
-                 [&](size_t chunk) HWY_ATTR { result.bit_chunk(chunk) = bits_of(chunk); });
+                 [&](size_t chunk) HWY_ATTR { result.bit_chunk(chunk) = bits_in(chunk); });
 }
 
 template <class T>
@@ -178,20 +174,6 @@ HWY_INLINE V quotient(V a, V b) {
                         hn::Div(a, hn::IfThenElse(special, hn::Set(d, 1), b)));
 }
 
-template <class V>
-HWY_INLINE auto from_half(V bits) {
-  const hn::Rebind<std::uint16_t, hn::DFromV<V>> narrow;
-  const hn::Rebind<hwy::float16_t, hn::DFromV<V>> halves;
-  return hn::PromoteTo(Tag<float>(), hn::BitCast(halves, hn::TruncateTo(narrow, bits)));
-}
-
-template <class V>
-HWY_INLINE auto to_half(V floats) {
-  const hn::Rebind<std::uint16_t, hn::DFromV<V>> narrow;
-  const hn::Rebind<hwy::float16_t, hn::DFromV<V>> halves;
-  return hn::PromoteTo(Tag<uint32_t>(), hn::BitCast(narrow, hn::DemoteTo(halves, floats)));
-}
-
 WAVEGRID_FUNCTION(Add, (V a, V b), hn::Add(a, b));
 WAVEGRID_FUNCTION(Sub, (V a, V b), hn::Sub(a, b));
 WAVEGRID_FUNCTION(Mul, (V a, V b), hn::Mul(a, b));
@@ -230,9 +212,9 @@ WAVEGRID_FUNCTION(ToUnsigned, (V a),
 WAVEGRID_FUNCTION(ToSigned, (V a),
                   hn::ConvertTo(hn::RebindToSigned<decltype(d)>(),
                                 hn::IfThenZeroElse(hn::IsNaN(a), a)));
-WAVEGRID_FUNCTION(FromHalf, (V a), from_half(a));
-WAVEGRID_FUNCTION(ToHalf, (V a), to_half(a));
-WAVEGRID_FUNCTION(RoundToHalf, (V a), from_half(to_half(a)));
+WAVEGRID_FUNCTION(FromHalf, (V a), from_halves(a));
+WAVEGRID_FUNCTION(ToHalf, (V a), to_halves(a));
+WAVEGRID_FUNCTION(RoundToHalf, (V a), from_halves(to_halves(a)));
 #undef WAVEGRID_FUNCTION
 
 template <class U>
@@ -300,12 +282,9 @@ Handler arithmetic(const Variant& variant) {
     case Op::join: return join;
     case Op::low: return split<false>;
     case Op::high: return split<true>;
-#if HWY_TARGET != HWY_SSE2 && HWY_TARGET != HWY_EMU128
-    // Without the processor's own conversions, Highway's lose infinities and NaN.
     case Op::half_to_float: return unary<uint32_t, FromHalf>;
     case Op::float_to_half: return unary<float, ToHalf>;
     case Op::round_to_half: return unary<float, RoundToHalf>;
-#endif
     default: break;
   }
   if (variant.kind == Kind::bit) return nullptr;

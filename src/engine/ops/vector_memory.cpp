@@ -6,35 +6,16 @@
 #define HWY_TARGET_INCLUDE "engine/ops/vector_memory.cpp"
 #include <hwy/foreach_target.h>
 // The rest must follow foreach_target.h.
-#include "engine/ops/vectors-inl.hpp"
+#include "engine/ops/memory-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace wavegrid::engine::HWY_NAMESPACE {
 namespace {
 
-using std::size_t;
-using std::uint32_t;
-using std::uint64_t;
-
-using Words = Tag<uint32_t>;
-constexpr size_t word_lanes = vector_lanes<uint32_t>;
-constexpr uint32_t whole_vector = (1U << word_lanes) - 1;
-
-/// A region as one instruction sees it: any offset up to `last` from `base` is in bounds.
-struct Reach {
-  std::byte* base = nullptr;  ///< Null if none is.
-  uint32_t last = 0;
-};
-
 HWY_INLINE Reach reach_of(const Frame& frame, const Access& access, uint32_t number) {
   const Region region = frame.group->region(access.space, number);
   std::byte* const base = locate(region, 0, access);
   return {base, region.size - access.offset - access.bytes};
-}
-
-template <class Mask>
-HWY_INLINE uint32_t bits_of(Mask mask) {
-  return static_cast<uint32_t>(hn::BitsFromMask(Words(), mask));
 }
 
 /// Calls `body(chunk, reach)` for each active chunk that stays in one region, else `fallback`.
@@ -57,51 +38,6 @@ HWY_INLINE void for_each_reach(const Step& step, Frame& frame,
     }
     HWY_LIKELY(reach.base != nullptr) ? body(chunk, reach) : fallback(step, frame, chunk);
   });
-}
-
-template <class Stored>
-HWY_INLINE hn::Vec<Words> load_run(const std::byte* address) {
-  const auto run = hn::LoadU(hn::Rebind<Stored, Words>(), reinterpret_cast<const Stored*>(address));
-  if constexpr (sizeof(Stored) == 4) {
-    return run;
-  } else {
-    return hn::PromoteTo(Words(), run);
-  }
-}
-
-/// Gives zero where an offset is out of bounds. Lanes that are not `active` get anything.
-template <class Stored>
-HWY_INLINE hn::Vec<Words> load_vector(Reach reach, const uint32_t* offsets, uint32_t active) {
-  constexpr uint32_t size = sizeof(Stored);
-  const Words d;
-  const auto at = hn::Load(d, offsets);
-  const auto inside = hn::Le(at, hn::Set(d, reach.last));
-  const uint32_t first = offsets[0];
-  if (HWY_LIKELY(first <= reach.last)) {
-    // Lanes mostly read a run of elements, or a few near the first lane's.
-    const auto distance = hn::Sub(at, hn::Set(d, first));
-    const auto steps = hn::Mul(hn::Iota(d, 0), hn::Set(d, size));
-    if ((bits_of(hn::Ne(distance, steps)) & active) == 0) {
-      return hn::IfThenElseZero(inside, load_run<Stored>(reach.base + first));
-    }
-    constexpr uint32_t window = (2 * word_lanes - 1) * size;
-    if ((bits_of(hn::Ne(hn::And(distance, hn::Set(d, window)), distance)) & active) == 0) {
-      const auto index = hn::ShiftRight<hwy::CeilLog2(size)>(hn::And(distance, hn::Set(d, window)));
-      return hn::IfThenElseZero(
-          inside, hn::TwoTablesLookupLanes(d, load_run<Stored>(reach.base + first),
-                                           load_run<Stored>(reach.base + first + word_lanes * size),
-                                           hn::IndicesFromVec(d, index)));
-    }
-  }
-  // A gather's offsets are signed, so it counts words, which keeps them under 2^31.
-  const auto safe = hn::IfThenElseZero(hn::And(inside, mask_of(d, active)), at);
-  const auto index = hn::BitCast(hn::RebindToSigned<Words>(), hn::ShiftRight<2>(safe));
-  auto words = hn::GatherIndex(d, reinterpret_cast<const uint32_t*>(reach.base), index);
-  if constexpr (size < 4) {
-    words = hn::And(hn::Shr(words, hn::ShiftLeft<3>(hn::And(safe, hn::Set(d, 3)))),
-                    hn::Set(d, (1U << (8 * size)) - 1));
-  }
-  return hn::IfThenElseZero(inside, words);
 }
 
 /// Does all of a load that is the same for all lanes, and says so. Else it readies the result.
@@ -148,32 +84,11 @@ template <class Stored>
 void store_words(const Step& step, Frame& frame) {
   const Column offsets = frame.operand(step, 1);
   const Column values = frame.operand(step, 2);
-  const Words d;
-  const hn::Rebind<Stored, Words> stored;
-  const auto steps = hn::Mul(hn::Iota(d, 0), hn::Set(d, sizeof(Stored)));
   for_each_reach(step, frame, store_chunk, [&](size_t chunk, Reach reach) HWY_ATTR {
     const uint32_t active = frame.active.chunk(chunk);
     for (size_t lane = 0; lane < chunk_lanes; lane += word_lanes) {
-      const uint32_t* const at = offsets.at<uint32_t>(chunk) + lane;
-      const uint32_t* const from = values.at<uint32_t>(chunk) + lane;
-      const auto vector = hn::Load(d, at);
-      uint32_t rest = active >> lane & bits_of(hn::Le(vector, hn::Set(d, reach.last)));
-      if (rest == whole_vector && at[0] < at[word_lanes - 1] &&
-          hn::AllTrue(d, hn::Eq(vector, hn::Add(hn::Set(d, at[0]), steps)))) {
-        auto* const run = reinterpret_cast<Stored*>(reach.base + at[0]);
-        if constexpr (sizeof(Stored) == 4) {
-          hn::StoreU(hn::Load(d, from), d, run);
-        } else {
-          hn::StoreU(hn::TruncateTo(stored, hn::Load(d, from)), stored, run);
-        }
-        continue;
-      }
-      // A blended store may rewrite the other lanes' memory, which another core may own.
-      for (; rest != 0; rest &= rest - 1) {
-        const size_t index = hwy::Num0BitsBelowLS1Bit_Nonzero32(rest);
-        const auto value = static_cast<Stored>(from[index]);
-        std::memcpy(reach.base + at[index], &value, sizeof value);
-      }
+      store_vector<Stored>(reach, offsets.at<uint32_t>(chunk) + lane, active >> lane & whole_vector,
+                           values.at<uint32_t>(chunk) + lane);
     }
   });
 }
@@ -189,21 +104,31 @@ HWY_INLINE void copy_words(const Step& step, Frame& frame, const uint32_t* words
   });
 }
 
-/// The one private column that all lanes touch, or null.
-HWY_INLINE uint32_t* common_column(const Step& step, const Frame& frame) {
-  const Column offsets = frame.operand(step, 0);
-  if (offsets.varying != 0) return nullptr;
-  return private_column<uint32_t>(frame, step.immediate.as<Access>(), offsets.get<uint32_t>(0));
-}
-
 void load_private(const Step& step, Frame& frame) {
-  const uint32_t* const column = common_column(step, frame);
-  column != nullptr ? copy_words(step, frame, column) : load_private_words(step, frame);
+  const auto access = step.immediate.as<Access>();
+  const Column offsets = frame.operand(step, 0);
+  const uint32_t* const first =
+      private_column<uint32_t>(frame, access, offsets.varying != 0 ? 0 : offsets.get<uint32_t>(0));
+  if (first == nullptr) return frame.result(step).make_uniform(uint32_t{0});
+  if (offsets.varying == 0) return copy_words(step, frame, first);
+  const Words d;
+  const auto last = hn::Set(d, access.size - access.offset - 4);
+  const auto words_a_byte = hn::Set(d, static_cast<uint32_t>(frame.group->capacity / 4));
+  produce<uint32_t>(step, frame, Column::all, [&](size_t chunk, size_t lane) HWY_ATTR {
+    const auto at = load(d, offsets, chunk, lane);
+    const auto inside = hn::Le(at, last);
+    const auto index = hn::MulAdd(hn::IfThenElseZero(inside, at), words_a_byte, hn::Iota(d, 0));
+    return hn::IfThenElseZero(inside,
+                              hn::GatherIndex(d, first + chunk + lane, hn::BitCast(Ints(), index)));
+  });
 }
 
 void store_private(const Step& step, Frame& frame) {
-  uint32_t* const column = common_column(step, frame);
-  if (column == nullptr) return store_private_words(step, frame);
+  const Column offsets = frame.operand(step, 0);
+  if (offsets.varying != 0) return store_private_words(step, frame);
+  auto* const column =
+      private_column<uint32_t>(frame, step.immediate.as<Access>(), offsets.get<uint32_t>(0));
+  if (column == nullptr) return;
   const Column values = frame.operand(step, 1);
   const Words d;
   for_each_chunk(frame, Column::all, [&](size_t chunk) HWY_ATTR {
