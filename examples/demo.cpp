@@ -98,7 +98,7 @@ void demo(const std::string& output, const char* input) {
   const std::size_t size = picture.pixels.size();
   std::printf("%-12s %s, waves of %u lanes\n", "device", device.info().name.c_str(),
               device.info().limits.width);
-  std::printf("%-12s %zu x %zu threads in groups of 16 x 16\n", "grid", picture.width,
+  std::printf("%-12s %zu x %zu threads in groups of 16 x 8\n", "grid", picture.width,
               picture.height);
 
   const auto kernel = [&](const char* entry) {

@@ -68,8 +68,15 @@ wavegrid_test_program(wavegrid-engine-tests engine)
 wavegrid_test(engine COMMAND wavegrid-engine-tests --gtest_filter=-*Primitives*)
 wavegrid_test(engine-primitives COMMAND wavegrid-engine-tests --gtest_filter=*Primitives*)
 
-wavegrid_test(command COMMAND "${WAVEGRID_PYTHON}" -m unittest discover -s tests/command)
-wavegrid_test(demo COMMAND wavegrid-demo "${CMAKE_CURRENT_BINARY_DIR}/demo.png")
+foreach(device vulkan cpu)
+  wavegrid_test(command-${device} COMMAND "${WAVEGRID_PYTHON}" -m unittest discover -s tests/command
+                ENVIRONMENT WAVEGRID_DEVICE=${device})
+endforeach()
+foreach(device auto vulkan cpu:vulkan-minimum)
+  string(REPLACE ":" "-" name "demo-${device}")
+  wavegrid_test(${name} COMMAND wavegrid-demo "${CMAKE_CURRENT_BINARY_DIR}/${name}.png"
+                ENVIRONMENT WAVEGRID_DEVICE=${device})
+endforeach()
 wavegrid_test(layers COMMAND "${WAVEGRID_PYTHON}" tests/check_layers.py)
 
 add_subdirectory(fuzz)

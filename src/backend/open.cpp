@@ -1,7 +1,6 @@
 // The one place that knows the back ends.
 #include "backend/cpu/cpu_backend.hpp"
 #include "backend/cpu/identity.hpp"
-#include "backend/vulkan/instance.hpp"
 #include "backend/vulkan/vulkan_backend.hpp"
 #include "runtime/state.hpp"
 #include "support/environment.hpp"

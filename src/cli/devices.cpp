@@ -128,7 +128,6 @@ void devices(const DevicesFlags& flags, bool json) {
     return;
   }
   for (const DeviceInfo& device : list.devices) write_result(to_text(device));
-  if (list.devices.empty()) write_result("There are no devices.\n");
   if (lists_all) write_result(profiles_text());
   for (const std::string& problem : list.problems) write_message("note", problem);
 }

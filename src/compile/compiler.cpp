@@ -146,6 +146,7 @@ Compiled Compiler::build(std::optional<Extent> group_size, std::uint32_t width) 
   Compiled compiled;
   spirv::Module& module = compiled.module;
   module = spirv::parse(output.words);
+  spirv::flatten_decorations(module);
   spirv::select_entry(module, options_.entry);
   const std::set<std::uint32_t> given = set_constants(module, output, options_.constants, width);
 

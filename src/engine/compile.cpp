@@ -25,6 +25,7 @@ Code compile(const spirv::Module& module, const Target& target) {
   simplify(graph);
   remove_unused(graph);
   fuse(graph);
+  find_polls(graph);
   close_loops(graph);
   return assemble(std::move(graph), target.observed);
 }

@@ -43,15 +43,23 @@ void run(const Code& code, const Launch& launch, ThreadPool& pool) {
   const uint64_t fair_share = launch.tiling.group_count.volume() / (16 * threads);
   Progress progress(dispatch,
                     code.polls ? 1 : 1 + std::min(fair_share, steps_worth_sharing / steps));
-  pool.share(static_cast<std::uint32_t>(threads - 1), [&](bool is_caller) {
+  const auto guarded = [&](const auto& work) {
     try {
-      Crew crew(progress, is_caller);
-      launch.options.schedule == Schedule::hostile ? run_hostile(crew, launch)
-                                                   : run_in_order(crew, launch);
+      work();
     } catch (...) {
       progress.fail_with(std::current_exception());
     }
-  });
+  };
+  const auto schedule = launch.options.schedule == Schedule::hostile ? run_hostile : run_in_order;
+  pool.share(
+      static_cast<std::uint32_t>(threads - 1),
+      [&](bool is_caller) {
+        guarded([&] {
+          Crew crew(progress, is_caller);
+          schedule(crew, launch);
+        });
+      },
+      [&] { guarded([&] { progress.check_for_interruption(); }); });
   if (progress.failure) std::rethrow_exception(progress.failure);
 }
 

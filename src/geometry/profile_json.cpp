@@ -203,10 +203,11 @@ std::uint32_t vendor_id(const Json& value) {
 
 std::uint32_t spirv_minor(const Json& value) {
   const std::string version = value.is_string() ? string_of(value) : value.dump();
-  for (std::uint32_t minor = 0; minor <= newest_spirv_minor; ++minor) {
+  // Every Vulkan 1.1 device takes 1.3, and kernels are never compiled for less.
+  for (std::uint32_t minor = 3; minor <= newest_spirv_minor; ++minor) {
     if (version == text("1.{}", minor)) return minor;
   }
-  refuse(value, text(R"(a version from "1.0" to "1.{}")", newest_spirv_minor));
+  refuse(value, text(R"(a version from "1.3" to "1.{}")", newest_spirv_minor));
 }
 
 Names names_of(const Json& value) {

@@ -138,6 +138,8 @@ bool BoundArguments::bind_struct(const std::string& name, const Argument::Bytes&
 void BoundArguments::bind_field(const Field& field, std::span<std::byte> block,
                                 const Argument& argument) {
   const auto* buffer = std::get_if<AnyBuffer>(&argument.value);
+  const auto* braced = std::get_if<Argument::Descriptors>(&argument.value);
+  if (braced != nullptr && braced->size() == 1) buffer = std::get_if<AnyBuffer>(&braced->front());
   if (const auto* number = std::get_if<Number>(&argument.value)) {
     store_numbers(field, block, {number, 1});
   } else if (const auto* numbers = std::get_if<Argument::Numbers>(&argument.value)) {

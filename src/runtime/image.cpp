@@ -20,7 +20,7 @@ void check_size(std::size_t bytes, const Image& image) {
 
 detail::ImageState& Access::state(const Image& image) {
   if (!image.state_)
-    fail("this image has no memory; get one from Device::allocate_image_2d or _3d");
+    fail("this image has no memory; get one from Device::allocate_image_2d or its like");
   return *image.state_;
 }
 

@@ -67,7 +67,6 @@ const Variant& KernelState::variant(Extent grid, const LaunchOptions& options) {
 
   // Shared memory may grow with the group, so a default that does not fit is halved until it does.
   const Limits& limits = device_.limits;
-  const std::uint32_t wave = width != 0 ? width : limits.width;
   std::uint64_t threads = std::min(limits.default_group_threads, limits.max_group_threads);
   if (width != 0) threads = std::min(threads, std::uint64_t{width} * limits.max_group_waves);
   std::uint64_t larger_needs = 0;
@@ -77,7 +76,7 @@ const Variant& KernelState::variant(Extent grid, const LaunchOptions& options) {
                                                  limits.max_group_size),
                      width);
     const std::uint64_t needs = variant.compiled.signature.shared_bytes;
-    if (needs <= limits.max_shared_bytes || needs == larger_needs || threads <= wave) {
+    if (needs <= limits.max_shared_bytes || needs == larger_needs || threads == 1) {
       return checked(variant);
     }
     larger_needs = needs;

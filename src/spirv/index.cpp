@@ -1,7 +1,5 @@
 #include "spirv/index.hpp"
 
-#include "support/fail.hpp"
-
 namespace wavegrid::spirv {
 
 using enum spv::Op;
@@ -25,9 +23,6 @@ Index::Index(const Module& module) : module_(module) {
     if (note.op == OpMemberName) names_[{note.id(0), note.word(1)}] = note.string(2);
   }
   for (const Instruction& note : module.annotations) {
-    if (note.op == OpDecorationGroup) {
-      fail("OpDecorationGroup is not supported; remove it with `spirv-opt --flatten-decorations`");
-    }
     if (note.op != OpDecorate && note.op != OpMemberDecorate) continue;
     const std::size_t at = note.op == OpDecorate ? 1 : 2;
     decorations_[{note.id(0), at == 1 ? whole : note.word(1), note.as<spv::Decoration>(at)}] =

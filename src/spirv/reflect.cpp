@@ -41,9 +41,12 @@ void merge_alias(Resource& resource, const Resource& alias, const std::string& n
   const ImageType& image = resource.image;
   if (resource.count.has_value() != alias.count.has_value() ||
       image.dimensions != alias.image.dimensions || image.layered != alias.image.layered ||
-      is_float(image.texel) != is_float(alias.image.texel)) {
-    fail("{} shares binding {} of set {} with a parameter of another shape; give it its own",
-         quote(name), alias.binding, alias.set);
+      is_float(image.texel) != is_float(alias.image.texel) ||
+      (image.format && alias.image.format && image.format != alias.image.format)) {
+    fail(
+        "{} shares binding {} of set {} with a parameter of another shape or format; give it its "
+        "own",
+        quote(name), alias.binding, alias.set);
   }
   if (resource.count != 0U)
     resource.count = alias.count == 0U ? alias.count : std::max(resource.count, alias.count);
@@ -202,8 +205,11 @@ class Reflector {
   bool may_write(Id pointer) const {
     return std::ranges::any_of(index_.users(pointer), [&](const Instruction* user) {
       if (user->is_access_chain() || user->op == OpCopyObject) return may_write(user->result);
-      if (user->op == OpLoad)
-        return index_[user->type].op == OpTypeImage && may_write(user->result);
+      if (user->op == OpLoad) {
+        const Instruction* type = &index_[user->type];
+        if (type->op == OpTypeArray) type = &index_[type->id(0)];
+        return type->op == OpTypeImage && may_write(user->result);
+      }
       return user->op != OpArrayLength && user->op != OpAtomicLoad && user->op != OpImageRead &&
              user->op != OpImageQuerySize;
     });

@@ -1,5 +1,5 @@
 // The rewrites. Each takes a valid module and leaves it valid, and each has a file of its name.
-// All but the first need a module with one entry point.
+// All but the first two need a module with one entry point.
 #pragma once
 
 #include <cstdint>
@@ -15,6 +15,9 @@
 #include "spirv/module.hpp"
 
 namespace wavegrid::spirv {
+
+/// Replaces decoration groups by plain decorations, which is all that the rest can read.
+void flatten_decorations(Module& module);
 
 /// Keeps one compute entry point: `name`, or with no name the only one.
 void select_entry(Module& module, std::string_view name);

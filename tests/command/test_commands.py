@@ -113,9 +113,14 @@ class Commands(CommandTest):
 
     def test_no_device_is_status_3(self):
         hidden = {"VK_DRIVER_FILES": "absent.json", "VK_ICD_FILENAMES": "absent.json"}
-        self.assertIn("no device", self.call(f"{RUN} factor=2", status=3, **hidden).stderr)
+        failed = self.call(f"{RUN} factor=2 --device vulkan", status=3, **hidden)
+        self.assertIn("no device", failed.stderr)
         listed = json.loads(self.call("devices --json", **hidden).stdout)
-        self.assertEqual((listed["devices"], len(listed["problems"])), ([], 1))
+        self.assertEqual([device["id"] for device in listed["devices"]], ["cpu"])
+        self.assertEqual(len(listed["problems"]), 1)
+        fallen_back = self.call(f"{RUN} factor=2 --device auto --print dst -v", **hidden)
+        self.assertEqual(fallen_back.stdout.split(), list("2460"))
+        self.assertIn("CPU engine", fallen_back.stderr)
 
     def test_info_and_devices(self):
         device = json.loads(self.call("devices --json").stdout)["devices"][0]
@@ -136,12 +141,12 @@ class Commands(CommandTest):
         line = "run bare.spv --threads 2 0.1=4,5 0.2=zeros:2 0.0.0=2 --print 0.2"
         result = self.call(line, LD_DEBUG="files")
         self.assertEqual(result.stdout.split(), ["8", "10"])
-        self.assertIn("libvulkan", result.stderr)
+        self.assertIn("libwavegrid", result.stderr)
         self.assertNotIn("libslang", result.stderr)
 
     def test_a_second_run_compiles_nothing(self):
         def run(**environment):
-            line = f"{RUN} factor=2 --print dst --verbose"
+            line = f"{RUN} factor=2 --print dst --verbose --device vulkan"
             result = self.call(line, WAVEGRID_CACHE_DIR=str(self.folder / "cache"), **environment)
             self.assertEqual(result.stdout.split(), list("2460"))
             return result.stderr

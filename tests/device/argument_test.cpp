@@ -164,6 +164,14 @@ TEST(Arguments, ArraysOfStructsNestedArraysAndEnums) {
   EXPECT_REFUSED(kernel(Groups{1}, {{"mode", Pair{}}}), "8 bytes", "4");
 }
 
+TEST(Arguments, APointerTakesABufferInBraces) {
+  LOAD_OR_EXPECT_MISSING(kernel, "bufferDeviceAddress",
+                         slang("[numthreads(1, 1, 1)] void main(uniform uint* p) { *p = 5; }"));
+  const auto buffer = zeros(1);
+  kernel(Groups{1}, {{"p", {buffer}}});
+  EXPECT_EQ(buffer.download(), Words{5});
+}
+
 TEST(Arguments, PointersTakeBuffers) {
   LOAD_OR_EXPECT_MISSING(kernel, "bufferDeviceAddress", slang(R"(
     [numthreads(2, 1, 1)] void main(uint i : SV_DispatchThreadID, uniform uint* from, uniform uint* to) { to[i] = from[i] + 1; })"));

@@ -154,7 +154,7 @@ TEST(Grids, OneGuardedDispatchServesEveryLengthWhereTheKernelCannotTell) {
   for (const std::uint32_t count : {65U, 99U, 130U}) {
     kernel(Threads{count}, {{"lanes", lanes}});
     const Words seen = lanes.download();
-    EXPECT_EQ(seen[count - 1], (count - 1) % limits().width + 1);
+    EXPECT_EQ(seen[count - 1], (count - 1) % std::min(limits().width, 64U) + 1);
     EXPECT_EQ(seen[count], 0U);
   }
   const Statistics after = device().statistics();

@@ -5,6 +5,56 @@
 namespace wavegrid::test {
 namespace {
 
+TEST(Modules, AnArrayThatStartsAsZerosIsEachThreadsOwn) {
+  const Kernel kernel = device().load(assemble({.globals = R"(
+      %pair = OpTypeArray %uint %2u
+      %pair_pointer = OpTypePointer Private %pair
+      %own_pointer = OpTypePointer Private %uint
+      %zeros = OpConstantNull %pair
+      %own = OpVariable %pair_pointer Private %zeros)",
+                                                .body = R"(
+      %chosen = OpIEqual %bool %id %1u
+      OpSelectionMerge %after None
+      OpBranchConditional %chosen %set %after
+      %set = OpLabel
+      %second = OpAccessChain %own_pointer %own %1u
+      OpStore %second %7u
+      OpBranch %after
+      %after = OpLabel
+      %low = OpBitwiseAnd %uint %id %1u
+      %from = OpAccessChain %own_pointer %own %low
+      %value = OpLoad %uint %from
+      %to = OpAccessChain %word_pointer %dst %0u %id
+      OpStore %to %value)"}));
+  const auto dst = zeros(assembly_threads);
+  kernel(Groups{1}, {{"dst", dst}});
+  Words expected(assembly_threads);
+  expected[1] = 7;
+  EXPECT_EQ(dst.download(), expected);
+}
+
+TEST(Modules, DecorationGroupsApplyToVariablesAndMembers) {
+  const Kernel kernel = device().load(assemble({.decorations = R"(
+      OpDecorate %place DescriptorSet 1
+      OpDecorate %place Binding 3
+      OpDecorate %late Offset 8
+      %place = OpDecorationGroup
+      %late = OpDecorationGroup
+      OpGroupDecorate %place %extra
+      OpGroupMemberDecorate %late %one 0
+      OpDecorate %one Block)",
+                                                .globals = R"(
+      %one = OpTypeStruct %uint
+      %one_pointer = OpTypePointer StorageBuffer %one
+      %extra = OpVariable %one_pointer StorageBuffer)",
+                                                .body = R"(
+      %to = OpAccessChain %word_pointer %extra %0u
+      OpStore %to %7u)"}));
+  const auto extra = zeros(3);
+  kernel(Groups{1}, {{"1.3", extra.as<std::byte>()}});
+  EXPECT_EQ(extra.download(), (Words{0, 0, 7}));
+}
+
 TEST(Modules, Version10KeepsBuffersInUniformStorage) {
   const Kernel kernel = device().load(assemble(R"(
     OpCapability Shader

@@ -133,6 +133,13 @@ TEST(Safety, DivisionDoesNotTrap) {
             (Words{0, 0x80000000, 0, 0x80000000, 0, 0, 0x80000000, 0}));
 }
 
+TEST(Safety, AnInfinityHasNoFraction) {
+  EXPECT_EQ(run(open_engine(), R"(layout(local_size_x = 1) in;
+    void main() { float whole; data[0] = floatBitsToUint(modf(uintBitsToFloat(data[0]), whole)); })",
+                Groups{1}, {0xff800000}),
+            Words{0x80000000});
+}
+
 constexpr const char* endless = R"(layout(local_size_x = 64) in;
   void main() {
     uint sum = 0;
@@ -173,6 +180,21 @@ TEST(Safety, ALaunchCanBeInterrupted) {
       "cpu", {.max_steps = ~std::uint64_t{0}, .interrupted = [&] { return ++asked == 3; }});
   EXPECT_STOPPED(run(device, endless, Groups{64}, Words(2)), "interrupted");
   EXPECT_EQ(asked, 3);
+}
+
+TEST(Safety, ALaunchIsInterruptedWhicheverThreadIsLeftRunning) {
+  for (const std::uint32_t stuck : {0U, 1U}) {
+    int asked = 0;
+    const Device device =
+        open_engine("cpu", {.threads = 2, .interrupted = [&] { return ++asked == 100; }});
+    EXPECT_STOPPED(run(device, R"(layout(local_size_x = 1) in;
+      void main() {
+        uint last = gl_WorkGroupID.x == data[0] ? 1 : 200000;
+        for (uint i = 0; i != last; i += 2) data[1 + gl_WorkGroupID.x] += i;
+      })",
+                       Groups{2}, {stuck, 0, 0}),
+                   "interrupted");
+  }
 }
 
 TEST(Safety, AbsurdKernelsAreRefusedWhenTheyLoad) {

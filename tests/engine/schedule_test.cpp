@@ -153,6 +153,54 @@ TEST(Progress, WavesMayWaitForEachOtherAndKeepTheirValues) {
   }
 }
 
+TEST(Progress, AWaitMayCountItsTurnsAndGoThroughAnImage) {
+  const Device device = open_engine("cpu:32", {.max_steps = 500'000'000});
+  const Words result =
+      run(device, R"(
+    layout(local_size_x = 64) in;
+    layout(binding = 1, r32ui) coherent volatile uniform uimage2D flag;
+    void main() {
+      uint turns = 0;
+      if (gl_LocalInvocationIndex == 0) {
+        while (imageLoad(flag, ivec2(0)).x == 0) ++turns;
+        data[0] = min(turns, 1);
+      }
+      if (gl_LocalInvocationIndex == 32) imageStore(flag, ivec2(0), uvec4(1));
+    })",
+          Groups{1}, Words(1), {{"flag", device.allocate_image_2d(Format::r32ui, {1, 1})}});
+  EXPECT_EQ(result, Words{1});
+}
+
+TEST(Progress, LongLoopsAreNotTakenForWaits) {
+  // Each group fits the budget, but not if they all advance together.
+  const Words result = run(open_engine("cpu:8", {.threads = 1, .max_steps = 30'000'000}), R"(
+    layout(local_size_x = 16) in;
+    layout(binding = 0) coherent buffer Watched { uint watched; };
+    layout(push_constant) uniform Push { uint turns; };
+    void main() {
+      uint sum = 0;
+      for (uint i = 0; i < turns; ++i) {
+        sum += watched;
+        memoryBarrierShared();
+        barrier();
+      }
+      if (gl_LocalInvocationIndex == 0) data[1 + atomicAdd(data[200], 1)] = sum + gl_WorkGroupID.x;
+    })",
+                           Groups{199}, Words(201), {{"turns", 10000}});
+  EXPECT_EQ(Words(result.begin() + 1, result.end() - 1), iota(199));
+}
+
+TEST(Progress, ALockWithinAWaveIsNamed) {
+  EXPECT_STOPPED(
+      run(open_engine("cpu:8", {.max_steps = 10'000'000}), R"(layout(local_size_x = 2) in;
+    void main() {
+      while (atomicCompSwap(data[0], 0, 1) != 0) {}
+      atomicExchange(data[0], 0);
+    })",
+          Groups{1}, Words(1)),
+      "kernel.comp:4", "its own wave");
+}
+
 TEST(Progress, AWaitThatTheGpuDoesNotPromiseToEndHangsOnlyWhenHostile) {
   const auto wait_on = [](const std::string& name, Schedule schedule) {
     const Device device = open_engine(name, {.schedule = schedule, .max_steps = 200'000'000});

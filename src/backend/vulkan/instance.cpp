@@ -187,9 +187,11 @@ const Instance& instance_for(std::uint32_t minor) {
   return instance;
 }
 
-bool has_gpu() try { return offers_gpu(kept_instance(newest_minor, true)); } catch (const Error&) {
+const Instance* system_instance() try {
+  return &kept_instance(newest_minor, true);
+} catch (const Error&) {
   if (wants_validation()) throw;  // which would otherwise be skipped without a word
-  return false;
+  return nullptr;
 }
 
 }  // namespace wavegrid::vulkan

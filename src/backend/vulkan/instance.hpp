@@ -21,7 +21,7 @@ struct Instance {
 /// and some do not survive being unloaded. Throws if there is no loader or no driver.
 const Instance& instance_for(std::uint32_t minor);
 
-/// Whether the system has a driver for something better than a software device.
-bool has_gpu();
+/// With the system's drivers alone, and perhaps no device. Null if Vulkan does not start.
+const Instance* system_instance();
 
 }  // namespace wavegrid::vulkan

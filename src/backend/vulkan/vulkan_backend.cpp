@@ -82,6 +82,15 @@ std::vector<std::unique_ptr<const Adapter>> adapters(const Instance& instance,
 
 }  // namespace
 
+bool has_gpu() {
+  const Instance* const instance = system_instance();
+  std::vector<std::string> problems;
+  return instance != nullptr &&
+         std::ranges::any_of(adapters(*instance, {}, problems), [](const auto& adapter) {
+           return adapter->info.kind != DeviceInfo::Kind::software;
+         });
+}
+
 DeviceList list() {
   DeviceList found;
   try {

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -58,14 +59,15 @@ struct Block {
   /// The first has the earlier target. Only a branch has the second.
   std::array<Edge, 2> edges;
   bool first_if_true = true;
-  bool is_idle = false;    ///< From here lanes reach a barrier or the end without writing memory.
-  std::uint32_t cost = 0;  ///< In steps, for 16 lanes.
+  bool is_idle = false;  ///< From here lanes reach a barrier or the end without writing memory.
+  std::uint32_t suspicion = 0;  ///< Of going back from here.
+  std::uint32_t cost = 0;       ///< In steps, for 16 lanes.
   std::uint32_t site = 0;
 };
 
-/// A place in the source. The line is 0 where the module does not say.
+/// A place in the source. It has no file where the module does not say.
 struct Site {
-  std::string file;
+  std::shared_ptr<const std::string> file;
   std::uint32_t line = 0;
 };
 

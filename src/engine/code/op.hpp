@@ -123,6 +123,13 @@ enum class Combine : std::uint8_t {
 /// An offset that no region reaches. Arithmetic on offsets sticks at it.
 inline constexpr std::uint32_t out_of_bounds = 0xffffffff;
 
+/// How much something looks like waiting for another wave. Of `fence`, and of a loop's turn.
+struct Suspicion {
+  static constexpr std::uint32_t faint = 1;
+  static constexpr std::uint32_t some = 64;
+  static constexpr std::uint32_t idle = 1024;  ///< Nothing has changed since the last look.
+};
+
 /// Of `offset`, which gives base + index * stride.
 struct Indexing {
   std::uint32_t stride;

@@ -88,7 +88,6 @@ class Assembler {
         code_(code),
         observed_(observed),
         registers_(graph, code),
-        uses_(graph.count_uses()),
         variable_starts_(graph.variables.size()) {}
 
   void run() {
@@ -114,14 +113,12 @@ class Assembler {
       auto& start = variable_starts_[access.variable];
       if (!start) start = std::exchange(private_bytes_, private_bytes_ + access.size);
       access.variable = static_cast<uint32_t>(*start);
-    } else if (node.op == Op::atomic || node.op == Op::load) {
-      if (uses_[static_cast<std::size_t>(value)] == 0) access.polls = 0;
-      code_.polls |= access.polls != 0 && access.space != Space::shared &&
-                     graph_.blocks[node.block].loop != Flow::no_loop;
-    } else {
-      return node.immediate;
+      return Immediate(access);
     }
-    return Immediate(access);
+    if (node.op == Op::atomic || node.op == Op::load) {
+      code_.polls |= access.polls != 0 && access.space != Space::shared;
+    }
+    return node.immediate;
   }
 
   void add_step(Block& block, Value value) {
@@ -146,7 +143,7 @@ class Assembler {
     }
     block.steps.push_back(step);
     block.cost += cost_of(node.op);
-    block.is_idle &= node.effect() != Effect::writes;
+    block.is_idle &= node.effect() != Effect::writes || node.op == Op::fence;
   }
 
   /// `needed` holds the values that the block's other edge reads afterwards.
@@ -174,6 +171,7 @@ class Assembler {
     Block& block = code_.blocks[at];
     block.exit = flow.exit;
     block.site = flow.site;
+    block.suspicion = flow.suspicion;
     block.condition = registers_[flow.condition];
     block.first_if_true = flow.exit != Exit::branch || flow.targets[0] < flow.targets[1];
     block.is_idle = true;
@@ -193,7 +191,6 @@ class Assembler {
   Code& code_;
   bool observed_;
   Registers registers_;
-  std::vector<uint32_t> uses_;
   std::vector<std::optional<std::uint64_t>> variable_starts_;
   std::uint64_t private_bytes_ = 0;
 };

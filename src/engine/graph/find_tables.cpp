@@ -34,8 +34,9 @@ void find_tables(Graph& graph) {
     for (const Value value : block.nodes) note(graph, graph[value], candidates);
   }
   Declarations& declared = graph.declarations;
-  for (Candidate& candidate : candidates) {
-    candidate.is_table &= !candidate.contents.empty();
+  for (std::size_t variable = 0; variable < candidates.size(); ++variable) {
+    Candidate& candidate = candidates[variable];
+    candidate.is_table &= !candidate.contents.empty() && !graph.variables[variable].needs_zeros;
     if (!candidate.is_table) continue;
     // What lies past the last constant reads as zero, as out of bounds.
     const std::size_t start = declared.table_bytes.size();

@@ -23,6 +23,8 @@ Value Graph::add(Node node) {
 }
 
 Value Graph::add_phi(uint32_t block, Kind kind) {
+  phi_operands_ += blocks[block].predecessors.size();  // each may become a move
+  if (phi_operands_ > 2 * max_nodes) fail_too_large();
   return blocks[block].phis.emplace_back(add({.op = Op::phi, .kind = kind, .block = block}));
 }
 

@@ -38,6 +38,7 @@ struct Flow {
   Value condition = Value::none;
   std::array<std::uint32_t, 2> targets{};  ///< If true, and if false.
   std::uint32_t site = 0;
+  std::uint32_t suspicion = 0;
 
   // `analyze` sets the rest.
   std::uint32_t dominator = 0;
@@ -47,6 +48,12 @@ struct Flow {
   std::uint32_t tree_size = 1;
 
   std::size_t target_count() const { return exit == Exit::end ? 0 : exit == Exit::branch ? 2 : 1; }
+};
+
+/// One of each thread's own. Its memory starts as zeros.
+struct Variable {
+  std::uint32_t bytes = 0;
+  bool needs_zeros = false;  ///< The module asks for them, so reading them is defined.
 };
 
 class Graph {
@@ -59,7 +66,7 @@ class Graph {
 
   Declarations declarations;
   std::vector<Flow> blocks;
-  std::vector<std::uint32_t> variables;  ///< The bytes of each private one.
+  std::vector<Variable> variables;
 
   // Adding a node leaves references to the others dangling.
   Node& operator[](Value value) { return nodes_[static_cast<std::size_t>(value)]; }
@@ -99,6 +106,7 @@ class Graph {
 
  private:
   std::vector<Node> nodes_{1};
+  std::size_t phi_operands_ = 0;
   std::map<std::pair<Kind, std::uint64_t>, Value> constants_;
 };
 

@@ -23,6 +23,9 @@ void remove_unused(Graph& graph);
 /// Makes one instruction of a product and its sum. Both are still rounded.
 void fuse(Graph& graph);
 
+/// Marks the loops that may wait for another wave, and the instructions with which they look.
+void find_polls(Graph& graph);
+
 /// Sends each value that is used after its loop through a phi at the exit. Lanes leave a loop at
 /// different times, and only phis keep what they left with, so no other write needs a mask.
 void close_loops(Graph& graph);

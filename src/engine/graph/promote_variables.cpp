@@ -91,7 +91,11 @@ class Promoter {
 
   Value at_start(Cell& cell, uint32_t start) {
     Value value = Value::none;
-    for (uint32_t at = start; value == Value::none; at = graph_.blocks[at].dominator) {
+    std::vector<uint32_t> milestones{start};
+    for (uint32_t at = start, steps = 1; value == Value::none;
+         at = graph_.blocks[at].dominator, ++steps) {
+      if (++steps_ > 32 * Graph::max_nodes) Graph::fail_too_large();
+      if (steps % 16 == 0) milestones.push_back(at);
       const Flow& block = graph_.blocks[at];
       if (const auto known = cell.at_start.find(at); known != cell.at_start.end()) {
         value = known->second;
@@ -105,10 +109,12 @@ class Promoter {
         value = cell.stored_by(block.dominator);
       }
     }
-    return cell.at_start[start] = value;
+    for (const uint32_t at : milestones) cell.at_start[at] = value;
+    return value;
   }
 
   Graph& graph_;
+  std::size_t steps_ = 0;
   std::vector<bool> is_indexed_;
   std::map<std::tuple<uint32_t, std::uint64_t, Kind>, Cell> cells_;
   std::vector<std::pair<Value, Cell*>> early_loads_;  // that no store in their own block precedes

@@ -95,9 +95,9 @@ void atomic(const Step& step, Frame& frame) {
                                  static_cast<T>(expected.get<Held>(first))));
 }
 
-void fence(const Step& /*step*/, Frame& frame) {
+void fence(const Step& step, Frame& frame) {
   std::atomic_thread_fence(std::memory_order_acq_rel);
-  ++frame.suspicion;
+  frame.suspicion += step.immediate.as<uint32_t>();
 }
 
 }  // namespace

@@ -74,11 +74,8 @@ struct Frame {
     active.for_each([&](std::size_t lane) { out[lane] = compute(lane); });
   }
 
-  /// What a turn of a loop that is surely waiting adds to `suspicion`.
-  static constexpr std::uint32_t idle_turn = 16;
-
   void note_poll(const std::byte* address, bool changed) {
-    suspicion += address == last_polled && !changed ? idle_turn : 1;
+    suspicion += address == last_polled && !changed ? Suspicion::idle : Suspicion::some;
     last_polled = address;
   }
 };

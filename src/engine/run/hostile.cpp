@@ -1,6 +1,5 @@
 #include <algorithm>
-#include <map>
-#include <utility>
+#include <set>
 
 #include "engine/run/random.hpp"
 #include "engine/run/schedules.hpp"
@@ -12,7 +11,7 @@ using std::size_t;
 using std::uint64_t;
 
 constexpr size_t groups_in_flight = 6;
-constexpr std::uint32_t patience = 8 * Frame::idle_turn;
+constexpr std::uint32_t patience = 8 * Suspicion::idle;
 /// Where groups are promised to keep running, a stall outlasts this many turns of waiting by the
 /// others: more than the spins of any look-back that has a fallback.
 constexpr uint64_t longest_stall = 8192;
@@ -73,7 +72,7 @@ class Hostile {
     const Strand::Stop stop = crew_.run(
         group, wave,
         {.steps = 1 + random_.below(4096), .suspicion = patience, .stops_at_atomics = true});
-    if (stop == Strand::Stop::atomic && !std::exchange(has_run_atomic_[&group], true) &&
+    if (stop == Strand::Stop::atomic && has_run_atomic_.insert(&group).second &&
         random_.below(4) == 0) {
       stall(group, wave);
     }
@@ -97,7 +96,7 @@ class Hostile {
   bool is_fair_;
   Random random_;
   std::vector<Stall> stalls_;  // the oldest first
-  std::map<const Group*, bool> has_run_atomic_;
+  std::set<const Group*> has_run_atomic_;
   uint64_t waits_ = 0;
 };
 

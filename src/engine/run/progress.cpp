@@ -37,6 +37,13 @@ void Progress::fail_with(std::exception_ptr error) {
   if (!has_failed.exchange(true)) failure = std::move(error);
 }
 
+void Progress::check_for_interruption() const {
+  const auto& interrupted = dispatch.launch.options.interrupted;
+  if (!has_failed && interrupted && interrupted()) {
+    fail_device("it was interrupted, and has written only some of its results");
+  }
+}
+
 Crew::Crew(Progress& progress, bool is_caller)
     : progress_(progress), launch_(progress.dispatch.launch), is_caller_(is_caller) {}
 
@@ -53,6 +60,7 @@ Group* Crew::admit() {
   if (spare_.empty()) spare_.push_back(std::make_unique<Group>(progress_.dispatch));
   groups.push_back(std::move(spare_.back()));
   spare_.pop_back();
+  steps_since_look_ += progress_.dispatch.code.group_bytes / 64;  // for clearing its memory
   const uint64_t turn = next_++;
   groups.back()->start(
       launch_.options.schedule == Schedule::reverse ? progress_.group_count - 1 - turn : turn);
@@ -92,9 +100,7 @@ Strand::Stop Crew::run(Group& group, size_t strand, const Strand::Allowance& all
 
 void Crew::look_around(Group& group, size_t strand) {
   if (progress_.has_failed) fail_device("another thread has failed");  // its error is the one kept
-  if (is_caller_ && launch_.options.interrupted && launch_.options.interrupted()) {
-    fail_device("it was interrupted, and has written only some of its results");
-  }
+  if (is_caller_) progress_.check_for_interruption();
   if (std::exchange(has_finished_one_, false)) ++progress_.heartbeat;
   fruitless_steps_ += std::exchange(steps_since_look_, 0);
   if (const uint64_t beat = progress_.heartbeat; std::exchange(last_heartbeat_, beat) != beat) {
@@ -109,15 +115,19 @@ void Crew::fail_out_of_steps(Group& group, size_t strand) const {
   const Extent id = group.state().id;
   const bool is_unpromised =
       launch_.options.schedule == Schedule::hostile && !launch_.groups_keep_running;
+  const char* hint = "";
+  if (has_waited_ && is_unpromised) {
+    hint = " It may be waiting for another group or wave, which this GPU does not promise to run.";
+  } else if (has_waited_ && group.is_split() && group[strand].strand.holds_back_work()) {
+    hint = " It may be waiting for a lane of its own wave, which is held until the loop ends.";
+  }
   fail_device(
       "stopped after {} steps in which no group finished. Group ({},{},{}) was in {}.{} If it is "
       "only slow, raise the budget with --max-steps (in C++, EngineOptions::max_steps)",
       launch_.options.max_steps, id.x, id.y, id.z,
-      site.line != 0 ? text("the loop at {}:{}", site.file, site.line)
-                     : "a loop, whose line the module does not give",
-      has_waited_ && is_unpromised
-          ? " It may be waiting for another group or wave, which this GPU does not promise to run."
-          : "");
+      site.file ? text("the loop at {}:{}", *site.file, site.line)
+                : "a loop, whose line the module does not give",
+      hint);
 }
 
 }  // namespace wavegrid::engine

@@ -5,7 +5,6 @@
 #include <cstdint>
 #include <exception>
 #include <memory>
-#include <mutex>
 #include <vector>
 
 #include "engine/run/group.hpp"
@@ -18,6 +17,8 @@ struct Progress {
 
   /// Keeps the first failure, and stops the other threads.
   void fail_with(std::exception_ptr error);
+  /// For the thread that launched. Throws if it is to stop.
+  void check_for_interruption() const;
 
   const Dispatch& dispatch;
   const std::uint64_t group_count;

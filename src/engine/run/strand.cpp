@@ -179,8 +179,7 @@ Strand::Stop Strand::run(const Allowance& allowance) {
     follow(edge);
     if (goes_back) {
       loop_site_ = block.site;
-      // A loop that carries no value can only be ended by another wave, or by its own stores.
-      if (edge.moves.empty()) frame_.suspicion += Frame::idle_turn;
+      frame_.suspicion += block.suspicion;
       if (frame_.suspicion >= allowance.suspicion) {
         frame_.suspicion = 0;
         return Stop::waiting;

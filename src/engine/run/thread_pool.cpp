@@ -1,5 +1,6 @@
 #include "engine/run/thread_pool.hpp"
 
+#include <chrono>
 #include <system_error>
 
 namespace wavegrid::engine {
@@ -27,7 +28,8 @@ void ThreadPool::serve() {
   }
 }
 
-void ThreadPool::share(std::uint32_t helpers, const std::function<void(bool)>& job) {
+void ThreadPool::share(std::uint32_t helpers, const std::function<void(bool)>& job,
+                       const std::function<void()>& meanwhile) {
   if (helpers == 0) return job(true);
   std::unique_lock lock(mutex_);
   try {
@@ -42,7 +44,9 @@ void ThreadPool::share(std::uint32_t helpers, const std::function<void(bool)>& j
   job(true);
   lock.lock();
   wanted_ = 0;
-  finished_.wait(lock, [&] { return working_ == 0; });
+  while (!finished_.wait_for(lock, std::chrono::milliseconds(5), [&] { return working_ == 0; })) {
+    meanwhile();
+  }
 }
 
 }  // namespace wavegrid::engine

@@ -18,8 +18,10 @@ class ThreadPool {
   ~ThreadPool();
 
   /// Calls `job(true)` on this thread, and `job(false)` on as many as `helpers` others, as far as
-  /// they wake before that returns. Returns when all have. The job must not throw.
-  void share(std::uint32_t helpers, const std::function<void(bool is_caller)>& job);
+  /// they wake before that returns. Returns when all have, and until then calls `meanwhile` every
+  /// few milliseconds. Neither may throw.
+  void share(std::uint32_t helpers, const std::function<void(bool is_caller)>& job,
+             const std::function<void()>& meanwhile);
 
  private:
   void serve();

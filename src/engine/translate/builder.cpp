@@ -64,7 +64,7 @@ Values Builder::with_parts(Value first, std::size_t count) {
 }
 
 uint32_t Builder::add_variable(uint32_t bytes) {
-  graph.variables.push_back(bytes);
+  graph.variables.push_back({bytes});
   return static_cast<uint32_t>(graph.variables.size() - 1);
 }
 
@@ -72,7 +72,7 @@ Immediate Builder::private_access(uint32_t variable, uint32_t offset, Kind kind)
   return Immediate(Access{.bytes = static_cast<std::uint8_t>(kind == Kind::wide ? 8 : 4),
                           .offset = offset,
                           .variable = variable,
-                          .size = graph.variables.at(variable)});
+                          .size = graph.variables.at(variable).bytes});
 }
 
 Value Builder::load(uint32_t variable, Value base, uint32_t offset, Kind kind) {

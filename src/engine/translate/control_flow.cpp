@@ -47,8 +47,7 @@ Values Translator::call(Id function, const std::vector<Object>& arguments) {
     const Function::Block& block = call.function.blocks.at(label);
     if (call.block != Id::none) build_.place(call.labels[label], block.starts_loop);
     call.block = label;
-    work_ += block.body.size();
-    if (work_ > 32 * Graph::max_nodes) Graph::fail_too_large();
+    charge(block.body.size());
     for (const Instruction& instruction : block.body) {
       if (build_.is_open() && !control_flow(instruction, call)) translate(instruction);
     }
@@ -61,7 +60,7 @@ Values Translator::call(Id function, const std::vector<Object>& arguments) {
 
 void Translator::feed_phis(Id target, Call& call) {
   for (const Instruction* phi : call.function.blocks.at(target).phis) {
-    work_ += phi->operands.size();
+    charge(phi->operands.size());
     for (size_t at = 0; at + 1 < phi->operands.size(); at += 2) {
       if (phi->id(at + 1) == call.block) store_temporary(phi->result, object(*phi, at).scalars);
     }
@@ -118,7 +117,7 @@ bool Translator::control_flow(const Instruction& instruction, Call& call) {
       std::vector<Object> arguments;
       for (size_t at = 1; at < instruction.operands.size(); ++at) {
         arguments.push_back(object(instruction, at));
-        work_ += arguments.back().scalars.size();
+        charge(arguments.back().scalars.size());
       }
       const uint32_t site = build_.site;
       Values result = this->call(instruction.id(0), arguments);

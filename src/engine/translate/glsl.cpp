@@ -240,8 +240,15 @@ Values Translator::glsl(const Instruction& instruction) {
       });
     case GLSLstd450Modf:
     case GLSLstd450ModfStruct:
-      return two_results([&](Real x) { return (x - x.apply(Op::trunc)).store(bits); },
-                         [](Real x, uint32_t size) { return x.apply(Op::trunc).store(size); });
+      return two_results(
+          [&](Real x) {
+            // The fraction has the sign of x, also where it is zero, as it is for an infinity.
+            const Real size = x.magnitude();
+            const Real whole = size.apply(Op::trunc);
+            const Real fraction = x(0).where(size.apply(Op::feq, whole).value(), size - whole);
+            return fraction.apply(Op::bit_or, x.apply(Op::bit_xor, size)).store(bits);
+          },
+          [](Real x, uint32_t size) { return x.apply(Op::trunc).store(size); });
     case GLSLstd450Frexp:
     case GLSLstd450FrexpStruct:
       return two_results([&](Real x) { return x.apply(Op::mantissa).store(bits); },

@@ -37,7 +37,9 @@ std::string take_conversion(std::string_view& rest) {
 }  // namespace
 
 void Translator::print(const Instruction& instruction) {
-  const std::string& format = strings_[instruction.id(2)];
+  if (!strings_[instruction.id(2)]) fail("invalid SPIR-V: a printf's format is no string");
+  const std::string& format = *strings_[instruction.id(2)];
+  charge(format.size());
   Print made{.pieces = std::vector<Print::Piece>(1)};
   Values operands;
   std::size_t next = 3;
@@ -79,8 +81,9 @@ void Translator::print(const Instruction& instruction) {
   }
   if (!format.ends_with('\n')) made.pieces.back().text += '\n';
   auto& prints = build_.graph.declarations.prints;
-  build_.emit(Op::print, operands, Immediate(static_cast<std::uint32_t>(prints.size())));
-  prints.push_back(std::move(made));
+  const auto [known, is_new] = prints_.emplace(instruction.result, prints.size());
+  if (is_new) prints.push_back(std::move(made));
+  build_.emit(Op::print, operands, Immediate(known->second));
 }
 
 }  // namespace wavegrid::engine

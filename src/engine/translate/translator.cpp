@@ -23,7 +23,7 @@ Graph Translator::run() {
   build_.graph.declarations.group_size = target_.group_size;
   build_.graph.declarations.width = target_.width;
   for (const Instruction& note : module_.debug) {
-    if (note.op == OpString) strings_[note.result] = note.string(0);
+    if (note.op == OpString) strings_[note.result] = std::make_shared<std::string>(note.string(0));
   }
   for (const spirv::Instructions& function : module_.functions) {
     functions_.emplace(function.front().result, structure_of(function));
@@ -113,8 +113,7 @@ void Translator::define(const Instruction& instruction, Values scalars, Origin o
     fail("invalid SPIR-V: with these constants, the result of {} does not fit its type",
          spv::OpToString(instruction.op));
   }
-  work_ += scalars.size();
-  if (work_ > 32 * Graph::max_nodes) Graph::fail_too_large();
+  charge(scalars.size());
   objects_[instruction.result] = {&type, std::move(scalars), origin};
 }
 
@@ -139,6 +138,11 @@ void Translator::translate(const Instruction& instruction) {
     }
   }
   refuse(spv::OpToString(instruction.op));
+}
+
+void Translator::charge(uint64_t work) {
+  work_ += work;
+  if (work_ > 32 * Graph::max_nodes) Graph::fail_too_large();
 }
 
 void Translator::note_line(Id file, uint64_t line) {

@@ -50,6 +50,8 @@ class Translator {
   const Object& object(Id id);
   void define(const Instruction& instruction, Values scalars, Origin origin);
   void translate(const Instruction& instruction);
+  /// Throws once translating has taken too long.
+  void charge(std::uint64_t work);
   void note_line(Id file, std::uint64_t line);
   Outcome extended(const Instruction& instruction);
   [[noreturn]] static void refuse(const std::string& what);
@@ -122,7 +124,8 @@ class Translator {
   Types types_;
   Builder build_;
   std::unordered_map<Id, Object> objects_;  // a function's are those of its latest call
-  std::unordered_map<Id, std::string> strings_;
+  std::unordered_map<Id, std::shared_ptr<const std::string>> strings_;
+  std::unordered_map<Id, std::uint32_t> prints_;
   std::unordered_map<Id, Function> functions_;
   std::unordered_map<Id, std::uint32_t> variables_;  // private ones, and those of phis and results
   std::map<std::pair<Id, std::uint64_t>, std::uint32_t> sites_;

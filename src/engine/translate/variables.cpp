@@ -104,10 +104,12 @@ void Translator::add_variable(const Instruction& variable) {
     if (!name) refuse("an input that is not a built-in");
     store(object(id), regrouped(build_, built_in(static_cast<spv::BuiltIn>(*name)), 32,
                                 std::max(type.bits, 32U)));
-  } else if (variable.operands.size() > 1 &&
-             (storage == StorageClass::Function ||
-              index_[variable.id(1)].op != spv::Op::OpConstantNull)) {
-    store(object(id), object(variable, 1).scalars);
+  } else if (variable.operands.size() > 1 && storage != StorageClass::Workgroup) {
+    if (storage == StorageClass::Private && index_[variable.id(1)].op == spv::Op::OpConstantNull) {
+      build_.graph.variables[region].needs_zeros = true;
+    } else {
+      store(object(id), object(variable, 1).scalars);
+    }
   }
 }
 
