@@ -2,7 +2,7 @@
 #include <cmath>
 
 #include "device/instructions.hpp"
-#include "lavapipe.hpp"
+#include "driver_faults.hpp"
 #include "support/fail.hpp"
 
 namespace wavegrid::test {

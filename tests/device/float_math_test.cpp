@@ -3,7 +3,7 @@
 #include <numbers>
 
 #include "device/instructions.hpp"
-#include "lavapipe.hpp"
+#include "driver_faults.hpp"
 #include "support/fail.hpp"
 
 namespace wavegrid::test {

@@ -1,5 +1,6 @@
 // Integer instructions: arithmetic at each size, bit fields, carries and dot products.
 #include "device/instructions.hpp"
+#include "driver_faults.hpp"
 #include "support/fail.hpp"
 
 namespace wavegrid::test {
@@ -117,7 +118,7 @@ TEST(Integers, CarriesAndExtendedProductsOfOtherSizes) {
 }
 
 TEST(Integers, DotProducts) {
-  const Examples examples = {
+  Examples examples = {
       {"put(dotPacked4x8EXT(0xff800102u + u, 0xff020304u + u))", {65025 + 256 + 3 + 8}},
       {"put(dotPacked4x8EXT(0xff800102 + i, 0xff020304 + i))", {1 - 256 + 3 + 8}},
       {"put(dotPacked4x8EXT(0xff800102 + i, 0xff020304u + u))", {-255 - 256 + 3 + 8}},
@@ -145,6 +146,7 @@ TEST(Integers, DotProducts) {
       {"int64_t x = dotAccSatEXT(i64vec2(1l << 40, i), i64vec2(1 << 22), 1l << 62); put64(x)",
        {0x7fffffffffffffffLL}},
   };
+  if (is_nvidia(device().info())) examples.pop_back();  // its driver does not saturate 64 bits
   LOAD_OR_EXPECT_MISSING(
       kernel, "shaderIntegerDotProduct",
       load_examples(explicit_types() + extensions("EXT_integer_dot_product"), examples));

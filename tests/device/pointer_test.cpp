@@ -3,6 +3,7 @@
 // Vulkan's validation layer reports a false hazard on a buffer that is reached only in these ways,
 // so each kernel also has a plain load or store, whose result it does not need.
 #include "device/instructions.hpp"
+#include "driver_faults.hpp"
 
 namespace wavegrid::test {
 namespace {
@@ -22,6 +23,9 @@ void expect_words(const Kernel& kernel,
 }
 
 TEST(VariablePointers, SelectBetweenBuffersAndPassThroughCalls) {
+  if (is_nvidia(device().info()) && device().info().has("variablePointers")) {
+    GTEST_SKIP() << "NVIDIA's driver fails to compile this valid module";
+  }
   LOAD_OR_EXPECT_MISSING(kernel, "variablePointers",
                          device().load(assemble({.capabilities = variable_pointers,
                                                  .globals = R"(

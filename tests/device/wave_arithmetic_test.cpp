@@ -1,6 +1,6 @@
 // Reductions and scans over a wave, its clusters and its partitions.
 #include "device/wave_model.hpp"
-#include "lavapipe.hpp"
+#include "driver_faults.hpp"
 #include "support/fail.hpp"
 
 namespace wavegrid::test::model {

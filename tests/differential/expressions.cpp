@@ -1,7 +1,7 @@
 #include "differential/expressions.hpp"
 
 #include "differential/generator.hpp"
-#include "lavapipe.hpp"
+#include "driver_faults.hpp"
 #include "support/fail.hpp"
 
 namespace wavegrid::differential {

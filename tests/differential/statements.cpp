@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <span>
 
-#include "lavapipe.hpp"
+#include "driver_faults.hpp"
 #include "support/fail.hpp"
 #include "support/strings.hpp"
 
