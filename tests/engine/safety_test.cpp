@@ -6,12 +6,11 @@
 namespace wavegrid::test {
 namespace {
 
-// Just past the end, negative, and those that wrap to element 0 or 1 when made byte offsets.
-const Words wild{8, 9, 0xffffffff, 0x40000000, 0x40000001, 0x80000000, 0x7fffffff, 0xc0000001};
-
 /// Each thread adds 100 through a wild index, and reads through it. Then they all read what is
 /// left.
 void expect_bounded(const std::string& declarations, const std::string& element) {
+  // Just past the end, negative, and those that wrap to element 0 or 1 when made byte offsets.
+  const Words wild{8, 9, 0xffffffff, 0x40000000, 0x40000001, 0x80000000, 0x7fffffff, 0xc0000001};
   for (const bool is_uniform : {false, true}) {
     SCOPED_TRACE(element + (is_uniform ? ", uniform" : ""));
     Words data = wild;

@@ -93,8 +93,7 @@ std::unique_ptr<backend::Device> open(std::string_view name, const EngineOptions
   if (options.threads > max_host_threads) {
     fail("{} host threads were asked for, and the limit is {}", options.threads, max_host_threads);
   }
-  return std::make_unique<Device>(std::shared_ptr<Context>(
-      new Context{describe(name), options, observer}));  // NOLINT: an aggregate
+  return std::make_unique<Device>(std::make_shared<Context>(describe(name), options, observer));
 }
 
 }  // namespace wavegrid::cpu

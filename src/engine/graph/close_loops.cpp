@@ -11,8 +11,7 @@ class Closer {
 
   void run() {
     Values users;
-    for (uint32_t at = 0; at < graph_.blocks.size(); ++at) {
-      const Flow& block = graph_.blocks[at];
+    for (const Flow& block : graph_.blocks) {
       users.insert(users.end(), block.phis.begin(), block.phis.end());
       users.insert(users.end(), block.nodes.begin(), block.nodes.end());
     }

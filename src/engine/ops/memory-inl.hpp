@@ -52,9 +52,11 @@ HWY_INLINE hn::Vec<Words> load_vector(Reach reach, const uint32_t* offsets, uint
     }
   }
   // A gather's offsets are signed, so it counts words, which keeps them under 2^31.
-  const auto safe = hn::IfThenElseZero(hn::And(inside, mask_of(d, active)), at);
+  const auto skew = static_cast<uint32_t>(reinterpret_cast<std::uintptr_t>(reach.base) % 4);
+  const auto safe =
+      hn::IfThenElseZero(hn::And(inside, mask_of(d, active)), hn::Add(at, hn::Set(d, skew)));
   const auto index = hn::BitCast(Ints(), hn::ShiftRight<2>(safe));
-  auto words = hn::GatherIndex(d, reinterpret_cast<const uint32_t*>(reach.base), index);
+  auto words = hn::GatherIndex(d, reinterpret_cast<const uint32_t*>(reach.base - skew), index);
   if constexpr (size < 4) {
     words = hn::And(hn::Shr(words, hn::ShiftLeft<3>(hn::And(safe, hn::Set(d, 3)))),
                     hn::Set(d, (1U << (8 * size)) - 1));
