@@ -22,6 +22,8 @@ set(environment
     "WAVEGRID_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/cache"
     "WAVEGRID_COMMAND=$<TARGET_FILE:wavegrid_command>"
     "LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/leaks.supp:print_suppressions=0"
+    # GCC 12 can misjudge the thread-local storage of opened libraries, and crash in the leak check.
+    "ASAN_OPTIONS=intercept_tls_get_addr=0"
     "PYTHONDONTWRITEBYTECODE=1")
 if(WAVEGRID_FETCH_DEPENDENCIES)
   # The layer's manifest gives no folder.
