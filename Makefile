@@ -5,7 +5,11 @@ TOOLS := .deps/build/bin
 BUILD := $(if $(filter default,$(PRESET)),build,build-$(PRESET))
 BUILD_TARGET = $(TOOLS)/cmake --build --preset $(PRESET) --parallel $(JOBS) --target
 
-.PHONY: all dependencies configure demo test fuzz bench cross package install clean
+# With paths made relative to the checkout, a wheel or a fresh clone gets its objects from ccache.
+export CCACHE_BASEDIR := $(CURDIR)
+export CCACHE_NOHASHDIR := 1
+
+.PHONY: all dependencies configure demo test programs fuzz bench cross package wheel install clean
 
 all: configure
 	$(BUILD_TARGET) all
@@ -22,7 +26,13 @@ demo: all
 
 test: configure
 	$(BUILD_TARGET) all test_programs
-	$(TOOLS)/ctest --preset $(PRESET) --parallel $(JOBS)
+	$(TOOLS)/ctest --preset $(PRESET) --parallel $(JOBS) $(CTEST_FLAGS)
+
+# ggml and FFmpeg on the Vulkan driver. They take 1.5 GB.
+programs: configure
+	@python3 tools/get_dependencies.py --programs
+	$(BUILD_TARGET) wavegrid_command wavegrid_driver wavegrid-ggml-graphs
+	WAVEGRID_BUILD=$(BUILD) python3 -B -m unittest discover -v -s tests/programs
 
 # It needs a Clang with libFuzzer. `make fuzz FUZZ_CXX=clang++-22 FUZZ=spirv FUZZ_SECONDS=600`
 FUZZ_CXX ?= clang++
@@ -34,8 +44,9 @@ fuzz: dependencies
 	$(TOOLS)/cmake --build --preset fuzz --parallel $(JOBS) --target $(addprefix fuzz-,$(FUZZ))
 
 bench: configure
-	$(BUILD_TARGET) wavegrid-bench
+	$(BUILD_TARGET) all wavegrid-bench wavegrid-call-cost
 	$(BUILD)/bin/wavegrid-bench
+	PYTHONPATH=$(BUILD)/python .deps/python/bin/python bench/python/bench.py
 
 # wavegrid::vulkan and its example, in build-windows and build-aarch64.
 cross: configure
@@ -47,8 +58,13 @@ cross: configure
 package: all
 	$(TOOLS)/cpack --preset $(PRESET)
 
+# The pinned Python builds one wheel for 3.12 and later.
+wheel: dependencies
+	@python3 tools/get_dependencies.py --python
+	CMAKE_BUILD_PARALLEL_LEVEL=$(JOBS) .deps/python/bin/python -m pip wheel --no-deps --wheel-dir build/dist .
+
 install: all
 	$(TOOLS)/cmake --install $(BUILD) $${PREFIX:+--prefix "$$PREFIX"}
 
 clean:
-	rm -rf $(BUILD)
+	rm -rf $(BUILD) build-wheel-*

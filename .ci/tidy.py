@@ -1,7 +1,7 @@
 """tidy.py CLANG_TIDY BUILD_FOLDER: runs clang-tidy on every C++ file that git tracks.
 
 A file that passed is not checked again until it, a header that it includes, the settings or the
-pinned dependencies change.
+pinned dependencies change. The newest files come first, and the first fault ends the run.
 """
 
 from __future__ import annotations
@@ -32,7 +32,9 @@ def check(file: Path) -> bool:
     stamp = PASSED / hashlib.sha256(b"\0".join(map(Path.read_bytes, inputs))).hexdigest()
     if stamp.exists():
         return True
-    command = [sys.argv[1], "--quiet", "-p", sys.argv[2], str(file)]
+    # A file that the build does not compile gets a neighbour's flags, which may lack this folder.
+    headers = f"--extra-arg=-I{Path('include').resolve()}"
+    command = [sys.argv[1], "--quiet", headers, "-p", sys.argv[2], str(file)]
     result = subprocess.run(command, capture_output=True, text=True, check=False)
     if result.returncode != 0:
         print(result.stdout, result.stderr, flush=True)
@@ -41,9 +43,16 @@ def check(file: Path) -> bool:
     return True
 
 
+def git(*arguments: str) -> list[str]:
+    return subprocess.check_output(["git", *arguments], text=True).splitlines()
+
+
 PASSED.mkdir(parents=True, exist_ok=True)
-files = subprocess.check_output(["git", "ls-files", "*.cpp"], text=True).splitlines()
+tracked = set(git("ls-files", "*.cpp"))
+by_age = dict.fromkeys([*git("log", "--format=", "--name-only"), *sorted(tracked)])
+files = [Path(name) for name in by_age if name in tracked]
 with ThreadPoolExecutor(os.cpu_count()) as pool:
-    results = list(pool.map(check, map(Path, files)))
-print(f"clang-tidy: {sum(results)} of {len(results)} files are clean")
-sys.exit(0 if results and all(results) else 1)
+    if not files or not all(pool.map(check, files)):
+        pool.shutdown(cancel_futures=True)
+        sys.exit(1)
+print(f"clang-tidy: all {len(files)} files are clean")

@@ -1,8 +1,15 @@
 option(WAVEGRID_BENCH_CUB "Compare with CUB, where the CUDA toolkit is installed" ON)
 
-add_executable(wavegrid-bench EXCLUDE_FROM_ALL main.cpp algorithms.cpp check.cpp dispatch.cpp
-               engine.cpp oclgrind.cpp particles.cpp regroup.cpp sweep.cpp workloads.cpp)
+add_executable(wavegrid-bench EXCLUDE_FROM_ALL main.cpp algorithms.cpp check.cpp cuda.cpp cuda_launch.cpp
+               dispatch.cpp engine.cpp oclgrind.cpp particles.cpp profile.cpp promise.cpp regroup.cpp sweep.cpp
+               tune.cpp workloads.cpp)
 target_link_libraries(wavegrid-bench PRIVATE ${wavegrid_parts} wavegrid_suite particles_renderer particles_gpu)
+
+add_executable(wavegrid-occupancy EXCLUDE_FROM_ALL occupancy.cpp)
+target_link_libraries(wavegrid-occupancy PRIVATE ${wavegrid_parts})
+
+add_executable(wavegrid-call-cost EXCLUDE_FROM_ALL python/call_cost.cpp)
+target_link_libraries(wavegrid-call-cost PRIVATE wavegrid::wavegrid)
 
 if(WAVEGRID_BENCH_CUB)
   include(CheckLanguage)

@@ -1,10 +1,11 @@
 // Times wavegrid through Vulkan and CUB on the same data, at 2^EXPONENT elements, and checks every
 // output in full, which is all that --algorithms does. Then it times a dispatch, and the CPU engine
-// beside lavapipe, which is all that --engine does. --check times the checker instead, --sweep
-// many tunings, --regroup a divergent kernel, and --particles the example in plain Vulkan.
-// docs/performance.md has the method.
+// beside lavapipe, which is all that --engine does. --check and --profile time those instead,
+// --sweep many tunings, --tune that search, --regroup a divergent kernel, --cuda that back end, and
+// --particles the example in plain Vulkan. docs/performance.md has the method.
 #include <algorithm>
 #include <cstdio>
+#include <optional>
 #include <span>
 
 #include "bench/suite.hpp"
@@ -19,7 +20,9 @@ namespace {
 
 constexpr const char* usage =
     "usage: wavegrid-bench [--algorithms[=WORD,...] | --sweep[=NAME] | --engine[=KERNEL] | "
-    "--check[=KERNEL] | --regroup | --particles] [--json=FILE] [EXPONENT]..., with exponents from "
+    "--check[=KERNEL] | --profile[=KERNEL] | --regroup | --tune | --particles | "
+    "--cuda[=launch,promise,algorithms] "
+    "[--algorithms=WORD,...]] [--json=FILE] [EXPONENT]..., with exponents from "
     "2 to 29. --json is for the algorithms";
 
 constexpr std::size_t engine_size = 1 << 20;
@@ -28,6 +31,7 @@ struct Request {
   std::string_view mode;
   std::string_view only;
   std::string_view json_file;
+  std::optional<std::string_view> cuda_parts;
   std::vector<std::size_t> sizes;
 };
 
@@ -39,9 +43,11 @@ Request parse(std::span<char*> words) {
     const std::string_view value = flag == word ? "" : word.substr(flag.size() + 1);
     if (request.mode.empty() &&
         (flag == "--algorithms" || flag == "--sweep" || flag == "--engine" || flag == "--check" ||
-         word == "--regroup" || word == "--particles")) {
+         flag == "--profile" || word == "--regroup" || word == "--tune" || word == "--particles")) {
       request.mode = flag;
       request.only = value;
+    } else if (flag == "--cuda") {
+      request.cuda_parts = value;
     } else if (flag == "--json" && !value.empty()) {
       request.json_file = value;
     } else if (exponent >= 2 && exponent <= 29) {
@@ -50,8 +56,9 @@ Request parse(std::span<char*> words) {
       fail(usage);
     }
   }
-  if (!request.json_file.empty() && !request.mode.empty() && request.mode != "--algorithms")
-    fail(usage);
+  const bool has_json = !request.json_file.empty();
+  const bool has_other_mode = !request.mode.empty() && request.mode != "--algorithms";
+  if (request.cuda_parts ? has_json || has_other_mode : has_json && has_other_mode) fail(usage);
   return request;
 }
 
@@ -74,10 +81,11 @@ void time_device(const Request& request) {
       text("{}, {}, {}", info.name, info.driver, peer ? peer->name() : "no CUB for this device")
           .c_str());
 
-  if (request.mode == "--regroup") {
-    // By default there are fewer particles than elements, since each is far more work.
+  if (request.mode == "--regroup" || request.mode == "--tune") {
+    const auto compare = request.mode == "--tune" ? compare_tuning : compare_regrouping;
+    // By default these have fewer elements, since each is far more work.
     for (const std::size_t size : request.sizes.empty() ? std::vector{sizes.front() / 16} : sizes)
-      compare_regrouping(device, size);
+      compare(device, size);
     return;
   }
   if (request.mode == "--sweep") {
@@ -89,13 +97,21 @@ void time_device(const Request& request) {
 }
 
 void run(Request request) {
+  if (request.cuda_parts) {
+    const std::string named = environment("WAVEGRID_DEVICE").value_or("");
+    const Device device = Device::open(named.starts_with("cuda") ? named : "cuda");
+    if (request.sizes.empty()) request.sizes = default_sizes(device.info());
+    return compare_cuda(device, request.sizes, *request.cuda_parts, request.only);
+  }
   if (request.mode == "--particles") {
     if (request.sizes.empty()) request.sizes = {5'000'000};
     for (const std::size_t size : request.sizes) time_particles(size);
     return;
   }
-  if (request.mode == "--engine" || request.mode == "--check") {
-    const auto compare = request.mode == "--engine" ? compare_engine : compare_checker;
+  if (request.mode == "--engine" || request.mode == "--check" || request.mode == "--profile") {
+    const auto compare = request.mode == "--engine"  ? compare_engine
+                         : request.mode == "--check" ? compare_checker
+                                                     : compare_profiler;
     if (request.sizes.empty()) request.sizes = {engine_size};
     for (const std::size_t size : request.sizes) compare(size, request.only);
     return;

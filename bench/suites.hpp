@@ -24,6 +24,19 @@ void sweep_tunings(const Device& device, std::size_t size, std::string_view only
 
 void compare_dispatch(const Device& device);
 
+/// Runs those of `launch`, `promise` and `algorithms` that `parts` lists, or all if it is empty.
+/// The last two also run through Vulkan, if that has the GPU.
+void compare_cuda(const Device& cuda, std::span<const std::size_t> sizes, std::string_view parts,
+                  std::string_view only);
+
+void compare_cuda_launch(const Device& device);
+
+/// A kernel that wants many registers, with a tight and a loose `max_group_threads`.
+void compare_promises(std::span<const Device> devices);
+
+/// `tune` beside an exhaustive search and the default, on three kernels.
+void compare_tuning(const Device& device, std::size_t size);
+
 /// The frames of examples/particles, by the timestamps in its own command buffers.
 void time_particles(std::size_t count);
 
@@ -35,5 +48,8 @@ void compare_engine(std::size_t size, std::string_view only = {});
 
 /// The checker beside the engine alone, likewise, and beside Oclgrind.
 void compare_checker(std::size_t size, std::string_view only = {});
+
+/// The profiler beside the engine alone, likewise.
+void compare_profiler(std::size_t size, std::string_view only = {});
 
 }  // namespace wavegrid::bench

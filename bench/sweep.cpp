@@ -10,6 +10,7 @@
 #include "suites.hpp"
 #include "support/fail.hpp"
 #include "support/strings.hpp"
+#include "timing/stopwatch.hpp"
 
 namespace wavegrid::bench {
 namespace {
@@ -91,7 +92,11 @@ class Sweep {
         Tuning tuning = usual;
         tuning.threads = threads;
         tuning.items = items;
-        attempt(tuning, text("{} x {}", threads, items));
+        for (const uint32_t most : register_limits()) {
+          tuning.max_registers = most;
+          attempt(tuning,
+                  text("{} x {}{}", threads, items, most != 0 ? text(" within {}", most) : ""));
+        }
       }
     }
     for (const Knob& knob : knobs) {
@@ -104,13 +109,15 @@ class Sweep {
   }
 
  private:
+  Choices register_limits() const {
+    return device_.info().id.starts_with("cuda") ? Choices{0, 32, 40, 64, 80} : Choices{0};
+  }
+
   double median_time(const std::function<void()>& run) const {
     std::vector<double> times;
     double spent = 0;
     while (times.size() < 9 || (spent < 30 && times.size() < 200)) {
-      const Timer timer = device_.start_timer();
-      run();
-      spent += times.emplace_back(timer.milliseconds());
+      spent += times.emplace_back(stopwatch_.milliseconds(run));
     }
     std::ranges::sort(times);
     return times[times.size() / 2];
@@ -137,6 +144,7 @@ class Sweep {
   }
 
   Device device_;
+  Stopwatch stopwatch_{device_};
   std::size_t size_;
   std::string_view only_;
   Count count_;
@@ -203,9 +211,10 @@ void sweep_tunings(const Device& device, std::size_t size, std::string_view only
                {KNOB(max_copies, 4, 32), KNOB(max_windows, 0), KNOB(keys_per_bin, 1, 32),
                 KNOB(max_groups, 16384)},
                [&] { histogram_into(keys, first.slice(0, bins)); });
-    sweep.time(text("scatter {}", bins), Task::scatter, {{256, {2, 4}}, {512, {2, 4}}},
-               {KNOB(cache_slots, 0, 256, 2048), KNOB(max_groups, 528, 4224)},
-               [&] { scatter_add(first, keys, words); });
+    sweep.time(
+        text("scatter {}", bins), Task::scatter, {{256, {2, 4}}, {512, {2, 4}}},
+        {KNOB(cache_slots, 0, 256, 2048, 4096), KNOB(gathers, 0, 1), KNOB(max_groups, 528, 4224)},
+        [&] { scatter_add(first, keys, words); });
   }
 }
 

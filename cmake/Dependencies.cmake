@@ -1,12 +1,21 @@
-if(WAVEGRID_FETCH_DEPENDENCIES)
+function(wavegrid_get_dependencies)
   find_program(WAVEGRID_PYTHON NAMES python3 python REQUIRED)
   execute_process(
     COMMAND "${WAVEGRID_PYTHON}" "${PROJECT_SOURCE_DIR}/tools/get_dependencies.py"
-            --folder "${WAVEGRID_DEPENDENCY_DIR}"
+            --folder "${WAVEGRID_DEPENDENCY_DIR}" ${ARGN}
     COMMAND_ERROR_IS_FATAL ANY)
+endfunction()
+
+if(WAVEGRID_FETCH_DEPENDENCIES)
+  wavegrid_get_dependencies()
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS tools/dependencies.json)
   file(REAL_PATH "${WAVEGRID_DEPENDENCY_DIR}/build" wavegrid_prefix)
   list(PREPEND CMAKE_PREFIX_PATH "${WAVEGRID_DEPENDENCY_DIR}/slang" "${wavegrid_prefix}")
+  # pip may build in a temporary clone, so ccache must see paths relative to that.
+  if(WAVEGRID_WHEEL AND NOT DEFINED CMAKE_CXX_COMPILER_LAUNCHER)
+    set(CMAKE_CXX_COMPILER_LAUNCHER env "CCACHE_BASEDIR=${PROJECT_SOURCE_DIR}" CCACHE_NOHASHDIR=1
+                                    "${wavegrid_prefix}/bin/ccache")
+  endif()
 endif()
 
 # wavegrid::vulkan takes only headers from its dependencies, so those serve any platform.

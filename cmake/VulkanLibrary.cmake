@@ -5,14 +5,16 @@ string(JOIN "|" left_out
   "support/(json|shared_library)"
   "geometry/profile[a-z_]*"
   "spirv/(lower_version|safeguards|validate)"
+  "runtime/tunings"
   "compile/(cached|glsl|slang[a-z_]*)"
-  "backend/(open|cpu/[a-z_]+)"
+  "backend/(open|(cpu|cuda)/[a-z_]+)"
   "backend/vulkan/(batch|gpu|instance|memory|queue|texels|timer|vma|vulkan_backend)"
   "wavegrid_(compile|geometry)_embedded")
 set(wavegrid_vulkan_left_out "/(${left_out})[.]cpp")
 
 function(wavegrid_vulkan_library)
-  add_library(wavegrid_vulkan SHARED "${PROJECT_SOURCE_DIR}/src/no_compiler/front_end.cpp" ${ARGN})
+  add_library(wavegrid_vulkan SHARED "${PROJECT_SOURCE_DIR}/src/no_compiler/front_end.cpp"
+              "${PROJECT_SOURCE_DIR}/src/no_compiler/tunings.cpp" ${ARGN})
   add_library(wavegrid::vulkan ALIAS wavegrid_vulkan)
   target_link_libraries(wavegrid_vulkan PRIVATE wavegrid_internal SPIRV-Headers::SPIRV-Headers)
   target_include_directories(wavegrid_vulkan PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")

@@ -3,6 +3,7 @@
 module wavegrid;
 
 __include "wavegrid/grid.slang";
+__include "wavegrid/stride.slang";
 __include "wavegrid/lane_mask.slang";
 __include "wavegrid/wave.slang";
 __include "wavegrid/operators.slang";

@@ -24,13 +24,17 @@ wavegrid_part(geometry geometry nlohmann_json::nlohmann_json)
 wavegrid_part(spirv spirv SPIRV-Headers::SPIRV-Headers SPIRV-Tools)
 wavegrid_part(compile compile wavegrid_spirv nlohmann_json::nlohmann_json glslang::glslang
               glslang::SPIRV glslang::glslang-default-resource-limits)
+wavegrid_part(port port wavegrid_spirv SPIRV-Tools-opt)
 wavegrid_part(engine engine wavegrid_spirv hwy::hwy)
-wavegrid_part(runtime runtime wavegrid_spirv)
+wavegrid_part(runtime runtime wavegrid_spirv nlohmann_json::nlohmann_json)
 wavegrid_part(backend backend wavegrid_spirv Vulkan::Headers)
 wavegrid_part(algorithm algorithm wavegrid_spirv)
 wavegrid_part(report report nlohmann_json::nlohmann_json)
 wavegrid_part(check check wavegrid_spirv)
+wavegrid_part(profile profile wavegrid_spirv)
+wavegrid_part(watch watch wavegrid_spirv nlohmann_json::nlohmann_json)
 wavegrid_part(analysis analysis wavegrid_spirv)
+wavegrid_part(timing timing)
 wavegrid_part(io io PNG::PNG)
 wavegrid_part(suite bench nlohmann_json::nlohmann_json)
 wavegrid_part(cli cli CLI11::CLI11 nlohmann_json::nlohmann_json)
@@ -42,7 +46,7 @@ target_include_directories(wavegrid_compile SYSTEM PRIVATE "${Slang_INCLUDE_DIR}
 target_compile_options(wavegrid_compile PRIVATE "$<$<CXX_COMPILER_ID:GNU,Clang>:-fno-sanitize=vptr>")
 # The engine's results must not depend on what the compiler fuses, and its registers are read as
 # several types. Unoptimised, it is too slow to test.
-foreach(part engine check)
+foreach(part engine check profile)
   target_compile_options(wavegrid_${part} PRIVATE
     "$<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-ffp-contract=off;-fno-strict-aliasing;$<$<CONFIG:Debug>:-O1>>")
 endforeach()
@@ -61,10 +65,18 @@ file(GLOB profile_files CONFIGURE_DEPENDS RELATIVE "${profiles}" "${profiles}/*.
 wavegrid_embed(wavegrid_geometry geometry/profile.hpp wavegrid::geometry::profile_files
                "${profiles}" ${profile_files})
 
-# The Slang module is compiled in as source. So are the algorithms' kernels, for the sake of users'
+wavegrid_embed(wavegrid_port port/cuda/prelude.hpp wavegrid::port::cuda::prelude_files
+               "${CMAKE_CURRENT_SOURCE_DIR}/port/cuda/prelude" ptx.cuh base.cuh numbers.cuh waves.cuh)
+
+# The scripts are joined in this order.
+wavegrid_embed(wavegrid_report report/page.hpp wavegrid::report::page_files
+               "${CMAKE_CURRENT_SOURCE_DIR}/report/page" page.html page.css
+               dom.js grid.js group.js source.js plan.js profile.js check.js main.js)
+
+# The Slang modules are compiled in as source. So are the algorithms' kernels, for the sake of users'
 # operators, and as SPIR-V for all else.
 set(shaders "${PROJECT_SOURCE_DIR}/shaders")
-file(GLOB module_files CONFIGURE_DEPENDS RELATIVE "${shaders}" "${shaders}/wavegrid.slang" "${shaders}/*/*.slang")
+file(GLOB module_files CONFIGURE_DEPENDS RELATIVE "${shaders}" "${shaders}/*.slang" "${shaders}/*/*.slang")
 wavegrid_embed(wavegrid_compile compile/shader_module.hpp wavegrid::compile::shader_module_files
                "${shaders}" ${module_files})
 
@@ -101,8 +113,9 @@ target_link_libraries(wavegrid_kernels PUBLIC wavegrid_internal)
 wavegrid_embed(wavegrid_kernels algorithm/library.hpp wavegrid::algorithm::kernel_files
                "${CMAKE_CURRENT_BINARY_DIR}" ${kernels})
 
-set(wavegrid_parts ${compiler_parts} wavegrid_engine wavegrid_runtime wavegrid_backend wavegrid_algorithm
-                   wavegrid_kernels wavegrid_report wavegrid_check wavegrid_analysis)
+set(wavegrid_parts ${compiler_parts} wavegrid_port wavegrid_engine wavegrid_runtime wavegrid_backend wavegrid_algorithm
+                   wavegrid_kernels wavegrid_report wavegrid_check wavegrid_profile wavegrid_watch wavegrid_timing
+                   wavegrid_analysis)
 set(wavegrid_parts ${wavegrid_parts} PARENT_SCOPE)
 
 add_library(wavegrid SHARED)
@@ -114,7 +127,9 @@ set_target_properties(wavegrid PROPERTIES VERSION ${PROJECT_VERSION}
                       SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 
 wavegrid_vulkan_from_objects()
+wavegrid_driver_library()
 
 add_executable(wavegrid_command)
-target_link_libraries(wavegrid_command PRIVATE wavegrid_cli wavegrid_suite wavegrid_io wavegrid_support wavegrid)
+target_link_libraries(wavegrid_command PRIVATE wavegrid_cli wavegrid_suite wavegrid_timing wavegrid_io wavegrid_support wavegrid)
+add_dependencies(wavegrid_command wavegrid_driver)
 set_target_properties(wavegrid_command PROPERTIES OUTPUT_NAME wavegrid EXPORT_NAME command)

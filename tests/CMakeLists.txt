@@ -31,10 +31,13 @@ wavegrid_test_part(wavegrid_module_trials module)
 set(environment
     "WAVEGRID_VALIDATE=1"
     "WAVEGRID_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/cache"
+    "WAVEGRID_TUNING_DIR=${CMAKE_CURRENT_BINARY_DIR}/tuning"
     "WAVEGRID_COMMAND=$<TARGET_FILE:wavegrid_command>"
     "LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/leaks.supp:print_suppressions=0"
     # GCC 12 can misjudge the thread-local storage of opened libraries, and crash in the leak check.
     "ASAN_OPTIONS=intercept_tls_get_addr=0"
+    # On AMD's processors lavapipe keeps a table for good, which is a leak once it is unloaded.
+    "VK_LOADER_DISABLE_DYNAMIC_LIBRARY_UNLOADING=1"
     "PYTHONDONTWRITEBYTECODE=1")
 if(WAVEGRID_FETCH_DEPENDENCIES)
   # The layer's manifest gives no folder.
@@ -79,9 +82,11 @@ wavegrid_engine_test(cpu-nvidia cpu:nvidia "")
 wavegrid_engine_test(cpu-hostile cpu:64 hostile)
 wavegrid_engine_test(cpu-avx2 cpu:16 avx2)
 wavegrid_engine_test(cpu-baseline cpu:64 baseline)
+# The sanitizers skip tests with the label `repeat`, which run the same host code as others.
+set_tests_properties(device-width-8 device-width-16 device-cpu-8 device-cpu-16 device-cpu-32 device-cpu-64
+                     PROPERTIES LABELS repeat)
 
-# The algorithms take many pipelines, and lavapipe is slow to compile each. The sanitizers skip tests
-# with the label `repeat`, which run the same host code as others.
+# The algorithms take many pipelines, and lavapipe is slow to compile each.
 function(wavegrid_algorithm_test name filter)
   wavegrid_test(algorithms-${name} COMMAND wavegrid-device-tests --gtest_filter=${filter} ENVIRONMENT ${ARGN})
 endfunction()
@@ -113,7 +118,10 @@ endblock()
 add_dependencies(wavegrid-mutation-tests wavegrid_kernels)
 target_compile_definitions(wavegrid-mutation-tests PRIVATE WAVEGRID_KERNEL_DIR="${PROJECT_BINARY_DIR}/src")
 wavegrid_test(check-mutation COMMAND wavegrid-mutation-tests LABELS repeat)
-foreach(program wavegrid-check-tests wavegrid-mutation-tests)
+wavegrid_test_program(wavegrid-translation-tests translation wavegrid_shipped_workloads wavegrid_module_trials)
+wavegrid_test(cuda-shipped COMMAND wavegrid-translation-tests --gtest_filter=Nvrtc.* LABELS repeat)
+set_tests_properties(cuda-shipped PROPERTIES SKIP_REGULAR_EXPRESSION "it needs NVRTC")
+foreach(program wavegrid-check-tests wavegrid-mutation-tests wavegrid-translation-tests)
   target_compile_definitions(${program} PRIVATE WAVEGRID_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 endforeach()
 
@@ -126,10 +134,26 @@ foreach(device auto vulkan cpu:vulkan-minimum)
   wavegrid_test(${name} COMMAND wavegrid-demo "${CMAKE_CURRENT_BINARY_DIR}/${name}.png"
                 ENVIRONMENT WAVEGRID_DEVICE=${device})
 endforeach()
+wavegrid_test(command-plan COMMAND "${WAVEGRID_PYTHON}" tests/plan/test_plan.py ENVIRONMENT PYTHONPATH=tests/command)
+wavegrid_test(metal-export COMMAND "${WAVEGRID_PYTHON}" tests/metal/test_export.py
+              ENVIRONMENT "WAVEGRID_CXX=${CMAKE_CXX_COMPILER}")
+wavegrid_test(command-tune COMMAND "${WAVEGRID_PYTHON}" tests/tune/test_tune.py ENVIRONMENT PYTHONPATH=tests/command)
+wavegrid_test(command-profile COMMAND "${WAVEGRID_PYTHON}" -m unittest discover -s tests/profile
+              ENVIRONMENT "PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/command")
+wavegrid_test(pages COMMAND "${WAVEGRID_PYTHON}" tests/pages/test_pages.py Files)
+wavegrid_test(pages-browser COMMAND "${WAVEGRID_PYTHON}" tests/pages/test_pages.py -v InBrowser)
+set_tests_properties(pages-browser PROPERTIES SKIP_REGULAR_EXPRESSION "it needs Chromium")
 wavegrid_test(layers COMMAND "${WAVEGRID_PYTHON}" tests/check_layers.py)
 
+if(WAVEGRID_PYTHON_MODULE)
+  add_subdirectory(python)
+endif()
 add_subdirectory(adoption)
+add_subdirectory(cuda)
+add_subdirectory(driver)
 add_subdirectory(fuzz)
+add_subdirectory(watch)
+add_subdirectory(programs)
 
 # The manual's C++ is compiled and run, its kernels are loaded, and its commands are typed.
 file(GLOB pages CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/README.md" "${PROJECT_SOURCE_DIR}/docs/*.md")
@@ -144,6 +168,11 @@ wavegrid_test(docs COMMAND "${WAVEGRID_PYTHON}" "${snippets}" run $<TARGET_FILE:
 add_test(NAME archive COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/packaging/check.sh" archive
                               "${CMAKE_COMMAND}" "${PROJECT_BINARY_DIR}")
 set_tests_properties(archive PROPERTIES LABELS packaging)
+if(WAVEGRID_PYTHON_MODULE)
+  add_subdirectory(python/cluster)
+  add_test(NAME wheel COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/packaging/check.sh" wheel "${WAVEGRID_MODULE_PYTHON}")
+  set_tests_properties(wheel PROPERTIES LABELS packaging)
+endif()
 
 # Each width takes its own seeds, since lavapipe's time to compile allows only a few. A GPU's
 # driver gets about one kernel in a hundred wrong, and none of these is known to be one.
@@ -154,4 +183,5 @@ foreach(width 4 8 16)
   wavegrid_test(differential-width-${width} COMMAND wavegrid-differential-tests --gtest_filter=RandomKernels.*
                 ENVIRONMENT LP_NATIVE_VECTOR_WIDTH=${bits} WAVEGRID_TEST_SEED=${seed})
 endforeach()
+set_tests_properties(differential-width-8 differential-width-16 PROPERTIES LABELS repeat)
 wavegrid_test(differential-generator COMMAND wavegrid-differential-tests --gtest_filter=Generator.*)

@@ -1,10 +1,12 @@
 #!/usr/bin/env python3
 """Puts the versions pinned in dependencies.json into a folder, without root.
 
-FOLDER/build   conda-forge libraries and build tools
-FOLDER/slang   the Slang compiler, out of its makers' slangpy wheel
-FOLDER/lint    the formatters and linters (with --lint)
-FOLDER/cross   compilers for Windows and AArch64 (with --cross)
+FOLDER/build     conda-forge libraries and build tools
+FOLDER/slang     the Slang compiler, out of its makers' slangpy wheel
+FOLDER/lint      the formatters and linters (with --lint)
+FOLDER/cross     compilers for Windows and AArch64 (with --cross)
+FOLDER/python    a Python that builds and tests the module (with --python)
+FOLDER/programs  ggml and FFmpeg, which test the Vulkan driver (with --programs)
 """
 
 from __future__ import annotations
@@ -114,7 +116,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--folder", type=Path, default=HERE.parent / ".deps")
     only = parser.add_mutually_exclusive_group()
-    for name, what in (("lint", "the lint tools"), ("cross", "the cross compilers")):
+    extras = {
+        "lint": "the lint tools",
+        "cross": "the cross compilers",
+        "python": "the Python",
+        "programs": "ggml and FFmpeg",
+    }
+    for name, what in extras.items():
         only.add_argument(
             f"--{name}", dest="only", action="store_const", const=name, help=f"get only {what}"
         )

@@ -18,6 +18,7 @@
 #include <wavegrid/image.hpp>
 #include <wavegrid/kernel.hpp>
 #include <wavegrid/source.hpp>
+#include <wavegrid/stream.hpp>
 #include <wavegrid/timer.hpp>
 
 namespace wavegrid {
@@ -50,8 +51,9 @@ struct DeviceList {
 /// needs. Every object may be used from several threads and destroyed in any order.
 class WAVEGRID_API Device {
  public:
-  /// Opens "vulkan[:N]", "cpu[:WIDTH|:PROFILE[@WIDTH]|:FILE.json]", or "auto", which is the best
-  /// GPU, else the CPU engine. With no name, WAVEGRID_DEVICE decides, else "auto".
+  /// Opens "vulkan[:N]", "cuda[:N]", "cpu[:WIDTH|:PROFILE[@WIDTH]|:FILE.json]", or "auto", which is
+  /// the best GPU of Vulkan, else of CUDA, else the CPU engine. With no name, WAVEGRID_DEVICE
+  /// decides, else "auto".
   static Device open(std::string_view name = {}, const DeviceOptions& options = {});
   static DeviceList list();
 
@@ -89,12 +91,13 @@ class WAVEGRID_API Device {
   Image allocate_layered_image_1d(Format format, Extent size) const;
   Image allocate_layered_image_2d(Format format, Extent size) const;
 
+  Stream create_stream() const;
   Timer start_timer() const;
 
   /// Hands queued work to the GPU now. That also happens every few hundred commands, and whenever
   /// something waits.
   void flush() const;
-  /// Waits until all queued work is done.
+  /// Waits until all queued work is done, on every stream.
   void wait() const;
 
   bool operator==(const Device&) const = default;

@@ -43,6 +43,23 @@ struct Limits {
   bool operator==(const Limits&) const = default;
 };
 
+/// What the groups that run side by side share: NVIDIA's multiprocessor, or AMD's compute unit.
+/// A member is 0 where it is not known, or sets no limit.
+struct ComputeUnit {
+  std::uint32_t max_waves = 0;  ///< Resident at once, at the device's own width.
+  std::uint32_t max_groups = 0;
+  std::uint32_t register_files = 0;    ///< A wave's registers all come from one.
+  std::uint32_t file_registers = 0;    ///< Of 32 bits, in each file.
+  std::uint32_t register_granule = 0;  ///< A thread's are rounded up to a multiple of this.
+  std::uint32_t max_thread_registers = 0;
+  std::uint32_t shared_bytes = 0;
+  std::uint32_t shared_granule = 0;
+  std::uint32_t reserved_shared_bytes = 0;  ///< That the system adds to each group's.
+  bool is_estimate = true;                  ///< No vendor's figures or measurement confirm it.
+
+  bool operator==(const ComputeUnit&) const = default;
+};
+
 struct DeviceInfo {
   enum class Kind { discrete_gpu, integrated_gpu, other_gpu, software, engine };
 
@@ -57,6 +74,7 @@ struct DeviceInfo {
   std::vector<std::string> features;  ///< By their Vulkan names, sorted.
   /// Whether a group that has started is promised to keep running while others wait for it.
   bool groups_keep_running = false;
+  ComputeUnit compute_unit = {};
 
   bool has(std::string_view feature) const {
     return std::binary_search(features.begin(), features.end(), feature);

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <utility>
 
@@ -10,6 +11,7 @@
 #include <wavegrid/export.hpp>
 #include <wavegrid/grid.hpp>
 #include <wavegrid/signature.hpp>
+#include <wavegrid/stream.hpp>
 
 namespace wavegrid {
 
@@ -30,6 +32,7 @@ struct LaunchOptions {
   GroupSize group_size = {};  ///< Where the kernel leaves it open.
   std::uint32_t width = 0;    ///< Pins the wave width.
   bool zero_rest = false;     ///< Values that are not given are 0, rather than an error.
+  Stream stream = {};
 };
 
 /// How a launch meets the hardware.
@@ -38,8 +41,13 @@ struct PipelineInfo {
   std::uint32_t width = 0;
   /// Whether every wave of a full group is promised to have all `width` lanes.
   bool full_waves = false;
-  const Signature& signature;   ///< With this group size. It lives as long as the kernel.
-  std::uint32_t registers = 0;  ///< A thread's, or 0 where the driver does not tell.
+  const Signature& signature;           ///< With this group size. It lives as long as the kernel.
+  std::uint32_t registers = 0;          ///< A thread's, or 0 where the driver does not tell.
+  std::uint32_t max_group_threads = 0;  ///< The promise that it was built with.
+  // These two are there where the driver tells.
+  std::optional<std::uint32_t> spilled_bytes = {};  ///< Of a thread's values, kept in memory.
+  std::optional<std::uint32_t> shared_bytes = {};   ///< That a group really takes.
+  bool is_tuned = false;                            ///< It is the variant that `tune` remembered.
 };
 
 /// One entry point, ready to run on a device. Copies share their pipelines.

@@ -58,6 +58,12 @@ struct KernelOptions {
   std::vector<ConstantValue> constants = {};
   GroupSize group_size = {};  ///< Where the kernel leaves it open. A launch may override it.
   std::uint32_t width = 0;    ///< Pins the wave width. 0 takes the device's own.
+  /// A promise that no group has more threads, so the compiler may give each more registers. With
+  /// 0, each group size that the kernel is built for promises itself.
+  std::uint32_t max_group_threads = 0;
+  /// A launch that sets no size or width takes what `tune` found best for this device, kernel and
+  /// size of grid, if it has been run.
+  bool tuned = false;
 };
 
 struct CompiledSpirv {

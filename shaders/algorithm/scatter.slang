@@ -3,6 +3,7 @@
 #include "job.slang"
 
 [vk::constant_id(30)] const uint cache_slots = 0;  // a power of two, or 0 for no cache
+[vk::constant_id(31)] const bool gathers = false;
 
 struct Parameters {
   uint size;
@@ -41,8 +42,9 @@ void add_to_target(uint index, NUMBER value) {
 
 void add(uint index, NUMBER value) {
   if (index >= parameters.room_in_target) return;
-  [ForceUnroll] for (uint probe = 0; probe < 2; ++probe) {
-    if (cache_slots == 0) break;
+  [ForceUnroll] for (uint probe = 0; probe < 4; ++probe) {
+    // A hot index that misses the cache costs the more, the longer the input.
+    if (probe >= 2 + 2 * uint(cache_slots > 1024) || cache_slots == 0) break;
     let slot = (index * 0x9e3779b1 >> 16 ^ probe) & (cache_slots - 1);
     var owner = owners[slot].load();
     if (owner == vacant) owner = owners[slot].compareExchange(vacant, index);
@@ -52,6 +54,13 @@ void add(uint index, NUMBER value) {
     }
   }
   add_to_target(index, value);
+}
+
+/// Where a whole wave names one index, one lane takes the sum, and the others drop out.
+void gather<T : __BuiltinArithmeticType>(inout uint index, inout T value) {
+  if (sizeof(T) != 4 || !gathers || !WaveActiveAllEqual(index)) return;
+  value = WaveActiveSum(value);
+  index = select(WaveIsFirstLane(), index, vacant);
 }
 
 [numthreads(group_threads, 1, 1)]
@@ -74,6 +83,7 @@ void main(uint thread: SV_GroupIndex) {
       own_indices[item] = select(at < size, indices[parameters.first_indices + within], vacant);
       own_values[item] = values[parameters.first_values + within];
     }
+    [unroll] for (uint item = 0; item < items; ++item) gather(own_indices[item], own_values[item]);
     [unroll] for (uint item = 0; item < items; ++item) add(own_indices[item], own_values[item]);
   }
 

@@ -20,13 +20,7 @@ public struct LaneMask {
   }
 
   /// The members below the calling lane.
-  public LaneMask below() {
-    let lower = spirv_asm {
-      OpCapability GroupNonUniformBallot;
-      result:$$uint4 = OpLoad builtin(SubgroupLtMask:uint4)
-    };
-    return LaneMask(bits & lower);
-  }
+  public LaneMask below() { return LaneMask(bits & WaveGetLaneLtMask()); }
 
   /// How many members are below the calling lane. Members get 0, 1, 2, ... in lane order.
   public uint rank() { return below().count(); }

@@ -13,7 +13,7 @@ using std::uint64_t;
 
 Buffer<uint32_t> make_scratch(const Device& device, uint64_t words, const Length& length) {
   auto scratch = device.allocate<uint32_t>(header_words + words);
-  if (length) scratch.slice(1, 1).copy_from(length->slice(0, 1));
+  if (length) scratch.slice(length_word, 1).copy_from(length->slice(0, 1));
   return scratch;
 }
 
@@ -23,6 +23,11 @@ bool is_aligned(const AnyBuffer& slice) {
 
 Launch::Launch(Device device, Program program, const Tuning& tuning)
     : device_(std::move(device)), program_(std::move(program)), tuning_(tuning) {
+  constants_.reserve(24);
+  arguments_.reserve(16);
+  bound_.reserve(8);
+  // Nothing is known of what a user's type and code need.
+  if (program_.user_code.empty()) program_.max_registers = tuning.max_registers;
   set("items", tuning.items);
   set("max_spins", tuning.max_spins);
 }
@@ -54,9 +59,10 @@ void Launch::read(const std::string& name, const AnyBuffer& slice, size_t unit) 
   bound_.push_back(name);
 }
 
-void Launch::write(const std::string& name, const AnyBuffer& slice, size_t unit) {
+void Launch::write(const std::string& name, const AnyBuffer& slice, size_t unit,
+                   bool may_take_quads) {
   if (slice.empty()) return;
-  bind(name, slice, unit, name == "output");
+  bind(name, slice, unit, may_take_quads);
   bound_.insert(scratch_.empty() ? bound_.begin() : bound_.end(), name);
 }
 
@@ -93,24 +99,24 @@ void Launch::write_count(const Count& count) {
 }
 
 void Launch::dispatch(Grid grid, uint32_t step) {
-  std::vector<ConstantValue> constants = constants_;
-  constants.emplace_back("aligned", is_aligned_);
-  constants.emplace_back("step", step);
-  constants.emplace_back("tickets", tuning_.tickets && step == 0);
-  const Kernel kernel =
-      library_kernel(device_, program_, tuning_.threads, std::move(constants), bound_);
+  set("aligned", is_aligned_);
+  set("step", step);
+  set("tickets", tuning_.tickets && step == 0);
+  const Kernel kernel = library_kernel(device_, program_, tuning_.threads, constants_, bound_);
+  constants_.erase(constants_.end() - 3, constants_.end());
   kernel(grid, arguments_, {.zero_rest = true});
 }
 
-void Launch::run(Grid grid) {
-  dispatch(grid, 0);
+void Launch::run(Grid grid, uint32_t step) {
+  dispatch(grid, step);
   if (!count_from_scratch_.empty()) count_from_scratch_.copy_from(scratch_.slice(0, 1));
 }
 
 void Launch::run_chain(uint64_t tiles, bool repeatable) {
   if (!repeatable) return run(Groups{tiles});
-  for (const uint32_t step : {1U, 2U, 3U}) dispatch(Groups{step == 2 ? 1 : tiles}, step);
-  if (!count_from_scratch_.empty()) count_from_scratch_.copy_from(scratch_.slice(0, 1));
+  dispatch(Groups{tiles}, 1);
+  dispatch(Groups{1}, 2);
+  run(Groups{tiles}, 3);
 }
 
 }  // namespace wavegrid::algorithm

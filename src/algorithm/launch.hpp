@@ -16,6 +16,7 @@ namespace wavegrid::algorithm {
 /// The words at the start of a scratch: a count that has no binding of its own, the length, a
 /// ticket counter, signs of rare paths, and from word 8 on a sort's ticket counters.
 inline constexpr std::size_t header_words = 32;
+inline constexpr std::size_t length_word = 1;
 inline constexpr std::size_t fallback_word = 3;
 inline constexpr std::size_t revote_word = 4;
 
@@ -40,7 +41,9 @@ class Launch {
   /// Binds a slice without a copy, from an earlier start, and passes the units between as
   /// `first_NAME`. An empty one is left out.
   void read(const std::string& name, const AnyBuffer& slice, std::size_t unit = 4);
-  void write(const std::string& name, const AnyBuffer& slice, std::size_t unit = 4);
+  /// With `may_take_quads`, `aligned` holds only if this buffer is, as for all that are read.
+  void write(const std::string& name, const AnyBuffer& slice, std::size_t unit = 4,
+             bool may_take_quads = false);
   /// For a buffer that the caller has allocated.
   void read_whole(const std::string& name, const AnyBuffer& buffer);
 
@@ -52,7 +55,7 @@ class Launch {
   /// Call it last. The count goes through the scratch if the device has no binding left.
   void write_count(const Count& count);
 
-  void run(Grid grid);
+  void run(Grid grid, std::uint32_t step = 0);
   /// With `repeatable`, in the three steps that look_back.slang describes.
   void run_chain(std::uint64_t tiles, bool repeatable);
 

@@ -1,8 +1,11 @@
 #include "algorithm/library.hpp"
 
 #include <algorithm>
+#include <array>
+#include <cstring>
 #include <map>
 #include <set>
+#include <utility>
 
 #include "runtime/kernel_state.hpp"
 #include "runtime/witness.hpp"
@@ -76,33 +79,63 @@ Kernel load(const Device& device, const Program& program, std::uint32_t threads,
   const auto& context = detail::Access::state(device).context;
   if (context->witness) context->witness->loading(source);
   const KernelOptions options{.constants = std::move(constants), .group_size = threads};
-  return detail::Access::make<Kernel>(
-      std::make_shared<detail::KernelState>(context, source, options, true));
+  return detail::Access::make<Kernel>(std::make_shared<detail::KernelState>(
+      context, source, options, true, backend::Wishes{.max_registers = program.max_registers}));
+}
+
+/// Every call of an algorithm makes one, so numbers are in it as their bytes.
+std::string key_of(const Program& program, std::uint32_t threads,
+                   std::span<const ConstantValue> constants, std::span<const std::string> bound) {
+  const std::string file = program.file_name();
+  const std::array shape{threads, program.max_registers};
+  std::size_t size = file.size() + 1 + sizeof shape + program.user_code.size();
+  for (const ConstantValue& constant : constants) size += constant.name.size() + 1 + 8;
+  for (const std::string& name : bound) size += name.size() + 1;
+  std::string key(size, ' ');
+  char* next = key.data();
+  const auto put = [&](const std::string& word, char end) {
+    next = std::ranges::copy(word, next).out;
+    *next++ = end;
+  };
+  put(file, ' ');
+  std::memcpy(std::exchange(next, next + sizeof shape), shape.data(), sizeof shape);
+  for (const auto& [name, value] : constants) {
+    const Number number = value.value_or(0);
+    put(name, '=');
+    auto* const bytes = reinterpret_cast<std::byte*>(std::exchange(next, next + 8));
+    if (!number.store(ScalarType::uint64, bytes))
+      fail_internal("the library's constant {} is not a count", name);
+  }
+  for (const std::string& name : bound) put(name, ';');
+  std::ranges::copy(program.user_code, next);
+  return key;
 }
 
 }  // namespace
 
 std::string Program::file_name() const {
-  std::string name = source;
-  for (const auto& [macro, value] : defines)
-    name += "." + macro + (value.empty() ? "" : "-" + value);
-  return name + ".spv";
+  std::string name;
+  name.reserve(48);
+  name += source;
+  for (const auto& [macro, value] : defines) {
+    (name += '.') += macro;
+    if (!value.empty()) (name += '-') += value;
+  }
+  name += ".spv";
+  return name;
 }
 
 Kernel library_kernel(const Device& device, const Program& program, std::uint32_t threads,
-                      std::vector<ConstantValue> constants, const std::vector<std::string>& bound) {
-  std::string key = text("{} {}", program.file_name(), threads);
-  for (const auto& [name, value] : constants)
-    key += " " + name + "=" + value.value_or(0).to_string();
-  for (const std::string& name : bound) key += " " + name;
-  key += "\n" + program.user_code;
+                      const std::vector<ConstantValue>& constants,
+                      const std::vector<std::string>& bound) {
+  const std::string key = key_of(program, threads, constants, bound);
   detail::DeviceState& state = detail::Access::state(device);
   {
     const std::scoped_lock lock(state.mutex);
     if (const auto found = state.library.find(key); found != state.library.end())
       return found->second;
   }
-  const Kernel kernel = load(device, program, threads, std::move(constants), bound);
+  const Kernel kernel = load(device, program, threads, constants, bound);
   const std::scoped_lock lock(state.mutex);
   return state.library.try_emplace(key, kernel).first->second;
 }

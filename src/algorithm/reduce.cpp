@@ -114,7 +114,7 @@ void scan_into(const AnyBuffer& input, const Operator& op, const AnyBuffer& outp
     launch.use_look_back(tiles, static_cast<std::uint32_t>(8 * type.size), options.length);
     launch.set("exclusive", options.exclusive);
     launch.read("input", input);
-    launch.write("output", output);
+    launch.write("output", output, 4, true);
     launch.pass({"size", input.size()});
     launch.run_chain(tiles, options.repeatable && algorithm::may_round(op, type));
   });

@@ -53,6 +53,9 @@ void add_by_atomics(const AnyBuffer& target, const AnyPairs& input, Defines form
   const Tuning tuning = tuning_for(Task::scatter, target.device(), size);
   Launch launch(target.device(), {"scatter", std::move(form)}, tuning);
   launch.set("cache_slots", tuning.cache_slots);
+  // Float atomics on one address are the slowest by far.
+  const bool adds_floats = target.element_type().scalar == ScalarType::float32;
+  launch.set("gathers", tuning.gathers || (adds_floats && tuning.cache_slots != 0));
   launch.read("indices", input.keys);
   launch.read("values", input.values, target.element_type().size);
   finish(launch, target, size, length,

@@ -76,6 +76,7 @@ Shape shape_for(const AnyBuffer& keys, bool has_values) {
   const auto key_bytes = static_cast<uint32_t>(keys.element_type().size);
   const uint32_t room = (limit - std::min(limit, fixed)) / (tuning.threads * key_bytes);
   const uint32_t wanted = tuning.items * (key_bytes == 8 ? 5 : 8) / 8;
+  if (key_bytes == 8) tuning.max_registers = tuning.max_registers * 5 / 8;
   tuning.items = std::max(1U, std::min(wanted, room));
   return {tuning, crews_are_waves, crew_size};
 }

@@ -14,6 +14,7 @@ using Chosen = std::map<Task, std::optional<Tuning>>;
 
 constexpr std::uint32_t any_vendor = 0;
 constexpr std::uint32_t nvidia = 0x10de;
+constexpr std::uint32_t cuda = 0xffffffff;  // where its compiler wants other shapes than Vulkan's
 
 struct Row {
   Task task;
@@ -23,12 +24,14 @@ struct Row {
 };
 
 /// NVIDIA's GPUs start groups in order and keep them running, so a wait there is only slow.
-constexpr Tuning patient(std::uint32_t threads, std::uint32_t items) {
+constexpr Tuning patient(std::uint32_t threads, std::uint32_t items,
+                         std::uint32_t max_registers = 0, std::uint32_t reach = 2) {
   return {.threads = threads,
           .items = items,
+          .max_registers = max_registers,
           .tickets = false,
           .max_spins = 4096,
-          .reach = 2,
+          .reach = reach,
           .guesses = true,
           .stage_bytes = 20 << 10};
 }
@@ -37,6 +40,24 @@ constexpr Tuning patient(std::uint32_t threads, std::uint32_t items) {
 // shape is mostly the largest that still takes 32, 40 or 64 registers a thread. The others are not
 // measured, and each task's last row fits Vulkan's least limits.
 constexpr auto rows = std::to_array<Row>({
+    {compact_by_flags, cuda, 1 << 22, patient(256, 24, 40)},
+    {reduce_by_key, cuda, 1 << 22, patient(512, 4, 64)},
+    {scan, cuda, 1 << 22, patient(256, 6)},
+    {scatter,
+     cuda,
+     1 << 22,
+     {.threads = 512, .items = 4, .max_groups = 528, .cache_slots = 2048, .gathers = true}},
+    {scatter,
+     cuda,
+     1 << 20,
+     {.threads = 512, .items = 4, .max_groups = 1024, .cache_slots = 1024, .gathers = true}},
+    {scatter, cuda, 0, {.threads = 256, .items = 1, .max_groups = 4096, .gathers = true}},
+    {sort_keys, cuda, 1 << 22, patient(256, 38, 128, 1)},
+    {sort_pairs, cuda, 1 << 22, patient(256, 38, 0, 1)},
+    {compact, cuda, 1 << 22, patient(256, 28, 48)},
+    {unique, cuda, 1 << 22, patient(256, 32, 64)},
+    {run_lengths, cuda, 1 << 22, patient(256, 28, 64)},
+
     {compact, nvidia, 1 << 22, patient(512, 20)},
     {compact, nvidia, 0, patient(256, 16)},
     {compact_by_flags, nvidia, 1 << 22, patient(512, 12)},
@@ -63,6 +84,10 @@ constexpr auto rows = std::to_array<Row>({
      nvidia,
      0,
      {.threads = 1024, .items = 1, .max_groups = 1024, .max_copies = 1, .max_windows = 24}},
+    {scatter,
+     nvidia,
+     1 << 22,
+     {.threads = 512, .items = 4, .max_groups = 528, .cache_slots = 2048}},
     {scatter,
      nvidia,
      1 << 20,
@@ -112,16 +137,16 @@ Tuning tuning_for(Task task, const Device& device, std::size_t size) {
     }
   }
   const DeviceInfo& info = device.info();
+  const bool is_cuda = info.id.starts_with("cuda");
   for (const Row& row : rows) {
     const std::uint32_t threads = row.tuning.threads;
     // The shared memory of larger groups is beyond the least limit.
     const bool fits = threads <= 128 || (threads <= info.limits.max_group_threads &&
                                          threads <= info.limits.max_group_size.x &&
                                          info.limits.max_shared_bytes >= 32 << 10);
-    if (row.task == task && (row.vendor == any_vendor || row.vendor == info.vendor_id) &&
-        size >= row.min_size && fits) {
-      return row.tuning;
-    }
+    const bool suits =
+        row.vendor == any_vendor || row.vendor == info.vendor_id || (row.vendor == cuda && is_cuda);
+    if (row.task == task && suits && size >= row.min_size && fits) return row.tuning;
   }
   fail_internal("the table of tunings lacks a task");
 }

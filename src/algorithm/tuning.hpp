@@ -31,6 +31,9 @@ struct Tuning {
   std::uint32_t items = 8;  ///< A thread's loads for a tile, up to 32, or for pairs in runs 8. Wide
                             ///< elements get fewer.
 
+  /// For CUDA's compiler, whose own choice can cost occupancy. With 0 it chooses.
+  std::uint32_t max_registers = 0;
+
   // Of a look-back.
   bool tickets = true;  ///< Off only where groups are known to start in order.
   std::uint32_t max_spins = 64;
@@ -40,6 +43,7 @@ struct Tuning {
   std::uint32_t stage_bytes = 4096;  ///< The shared memory that lists runs, or bytes that are set.
   std::uint32_t max_groups = 2048;   ///< Where groups share out the tiles.
   std::uint32_t cache_slots = 0;     ///< Of `scatter_add`.
+  bool gathers = false;              ///< It sums a wave that names one index, even of integers.
 
   // Of a histogram.
   std::uint32_t max_copies = 4;

@@ -6,6 +6,7 @@
 #include "analysis/results.hpp"
 #include "analysis/targets.hpp"
 #include "check/shadow.hpp"
+#include "engine/schedule_name.hpp"
 #include "report/triage.hpp"
 #include "support/fail.hpp"
 

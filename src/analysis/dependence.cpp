@@ -105,12 +105,6 @@ const char* name_of(LaneLayout layout) {
                                          : "shuffled";
 }
 
-const char* name_of(Schedule schedule) {
-  return schedule == Schedule::forward   ? "forward"
-         : schedule == Schedule::reverse ? "reverse"
-                                         : "hostile";
-}
-
 Finding layout_finding(LaneLayout layout, const Difference& difference, Location writer) {
   return {
       .rule = Rule::layout_dependent,

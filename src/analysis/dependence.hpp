@@ -24,7 +24,6 @@ Finding width_finding(const std::vector<Widths>& sets, std::size_t meant, std::s
                       const Difference& difference, Location writer, const Clues& clues);
 
 const char* name_of(LaneLayout layout);
-const char* name_of(Schedule schedule);
 
 /// `difference` is from the layout to lanes in order.
 Finding layout_finding(LaneLayout layout, const Difference& difference, Location writer);

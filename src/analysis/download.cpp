@@ -170,6 +170,16 @@ bool have_one_shape(const Download& first, const Download& second) {
 
 }  // namespace
 
+Layout texel_layout(Format format) {
+  const FormatInfo info = info_of(format);
+  Layout layout = Layout::of(info.stored);
+  if (info.channels > 1) {
+    layout.fields.front().axes = {{info.channels, static_cast<std::uint32_t>(layout.size)}};
+  }
+  layout.size = info.texel_bytes();
+  return layout;
+}
+
 checker::Spot Download::home_of(uint64_t offset) const {
   uint64_t at = address + offset;
   const auto copy = std::ranges::find_if(

@@ -44,6 +44,8 @@ struct Download {
   checker::Spot home_of(std::uint64_t offset) const;
 };
 
+Layout texel_layout(Format format);
+
 struct Difference {
   std::string place;  ///< Of the first scalar that differs, such as "dst[3].x".
   std::string first_value;

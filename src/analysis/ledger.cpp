@@ -28,16 +28,6 @@ uint64_t address_of(const backend::Texels& image) {
   return static_cast<const cpu::Texels&>(image).address();
 }
 
-Layout texel_layout(Format format) {
-  const FormatInfo info = info_of(format);
-  Layout layout = Layout::of(info.stored);
-  if (info.channels > 1) {
-    layout.fields.front().axes = {{info.channels, static_cast<uint32_t>(layout.size)}};
-  }
-  layout.size = info.texel_bytes();
-  return layout;
-}
-
 bool has_floats(const Layout& layout) {
   return std::ranges::any_of(layout.fields, is_float, &Field::scalar);
 }

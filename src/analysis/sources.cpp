@@ -3,6 +3,7 @@
 #include <spirv/unified1/NonSemanticShaderDebugInfo100.h>
 
 #include <algorithm>
+#include <set>
 
 #include <wavegrid/error.hpp>
 
@@ -36,6 +37,20 @@ std::vector<std::string_view> numbered_lines(std::string_view code, const std::s
   return lines;
 }
 
+/// That `#line` names, and that are not on disk: generated code may hold the only copy of their
+/// text.
+std::set<std::string> files_only_in(std::string_view code) {
+  constexpr std::size_t most = 8;
+  std::set<std::string> files;
+  for (const std::string_view line : split(code, '\n')) {
+    if (!trim(line).starts_with("#line ") || files.size() == most) continue;
+    const std::vector<std::string_view> parts = split(line, '"');
+    std::error_code error;
+    if (parts.size() == 3 && !std::filesystem::exists(parts[1], error)) files.emplace(parts[1]);
+  }
+  return files;
+}
+
 const EmbeddedFile* built_in(const std::string& file) {
   const auto files = compile::shader_module_files();
   const auto found = std::ranges::find(files, file, &EmbeddedFile::name);
@@ -49,8 +64,12 @@ bool Sources::is_built_in(const std::string& file) {
 }
 
 void Sources::add(const Source& source) {
-  if (source.language != Language::spirv) texts_.try_emplace(source.path.string(), source.code);
-  if (source.language == Language::spirv || source.path.is_absolute()) return;
+  if (source.language == Language::spirv) return;
+  if (texts_.try_emplace(source.path.string(), source.code).second) {
+    for (const std::string& file : files_only_in(source.code))
+      texts_.try_emplace(file, "#line 0 \"\"\n" + source.code);
+  }
+  if (source.path.is_absolute()) return;
   const std::filesystem::path folder = source.path.parent_path();
   std::error_code error;
   const std::filesystem::path whole = std::filesystem::canonical(folder / ".", error);
@@ -104,6 +123,14 @@ void Sources::fill(Location& location) {
   if (location.line > lines.size()) return;
   const std::string_view line = lines[location.line - 1];
   location.source = line.substr(0, line.find_last_not_of(" \t\r") + 1);
+}
+
+std::vector<std::string> Sources::text_of(const std::string& file) {
+  std::vector<std::string> lines;
+  for (const std::string_view line : lines_of(file))
+    lines.emplace_back(line.substr(0, line.find_last_not_of(" \t\r") + 1));
+  if (!lines.empty() && lines.back().empty()) lines.pop_back();
+  return lines;
 }
 
 Location Sources::search(const std::string& file, const std::vector<std::string_view>& words) {

@@ -21,6 +21,8 @@ class Sources {
 
   /// Reads the file from the disk if it is not known, and spells its path as the user did.
   void fill(Location& location);
+  /// By line. `file` is spelt as `fill` leaves it.
+  std::vector<std::string> text_of(const std::string& file);
   /// The first line that has one of these words, else the file as a whole.
   Location search(const std::string& file, const std::vector<std::string_view>& words);
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "backend/cpu/identity.hpp"
+#include "engine/identity.hpp"
 #include "geometry/profile.hpp"
 #include "report/wording.hpp"
 #include "support/fail.hpp"
@@ -21,16 +21,6 @@ void check_options(const CheckOptions& options) {
     if (!std::isfinite(bound) || bound < 0)
       fail("a tolerance must be 0 or more, and {} was given", bound);
   }
-}
-
-DeviceInfo device_as(const std::string& profile) {
-  // `describe` would take a number for a width, and its errors speak of `cpu:`.
-  const std::string id = profile.substr(0, profile.rfind('@'));
-  if (!lower_case(id).ends_with(".json") && !lower_case(profile).ends_with(".json"))
-    geometry::built_in_profile(id);
-  DeviceInfo device = cpu::describe("cpu:" + profile);
-  device.name = profile;
-  return device;
 }
 
 void add_widths(std::vector<Target>& targets, const Target& whole,
@@ -52,8 +42,18 @@ void add_widths(std::vector<Target>& targets, const Target& whole,
 
 }  // namespace
 
+DeviceInfo device_as(const std::string& profile) {
+  // `describe` would take a number for a width, and its errors speak of `cpu:`.
+  const std::string id = profile.substr(0, profile.rfind('@'));
+  if (!lower_case(id).ends_with(".json") && !lower_case(profile).ends_with(".json"))
+    geometry::built_in_profile(id);
+  DeviceInfo device = engine::describe("cpu:" + profile);
+  device.name = profile;
+  return device;
+}
+
 DeviceInfo unlimited_device(uint32_t width) {
-  DeviceInfo device = cpu::describe("cpu");
+  DeviceInfo device = engine::describe("cpu");
   device.limits.width = width;
   device.groups_keep_running = false;
   return device;

@@ -16,6 +16,9 @@ struct Target {
 /// With the usual width first. Throws for bad options.
 std::vector<Target> targets_for(const CheckOptions& options);
 
+/// The engine as the GPU of a profile's id or file, which `@WIDTH` may follow.
+DeviceInfo device_as(const std::string& profile);
+
 /// The engine with no GPU's limits, and no promise of progress.
 DeviceInfo unlimited_device(std::uint32_t width);
 

@@ -4,6 +4,8 @@
 
 #include <wavegrid/algorithm.hpp>
 
+#include "timing/stopwatch.hpp"
+
 namespace wavegrid::bench {
 namespace {
 
@@ -32,6 +34,7 @@ struct Buffers {
 /// Both sides use one upload of the inputs.
 struct Uploads {
   Device device;
+  Stopwatch stopwatch;
   Kept<AnyBuffer> keys = {};
   Kept<AnyBuffer> values = {};
 };
@@ -62,11 +65,8 @@ class DeviceSide : public Side {
 
     const Work work = prepare(one, buffers);
     overwrite();
-    const double milliseconds = median_of_runs([&] {
-      const Timer timer = device().start_timer();
-      work();
-      return timer.milliseconds();
-    });
+    const double milliseconds =
+        median_of_runs([&] { return uploads_->stopwatch.milliseconds(work); });
     overwrite();
     const std::uint64_t before = device().statistics().bytes_allocated;
     work();
@@ -163,8 +163,8 @@ class PlainAtomics final : public DeviceSide {
 
 }  // namespace
 
-DeviceSides open_sides(const Device& device) {
-  const auto uploads = std::make_shared<Uploads>(Uploads{device});
+DeviceSides open_sides(const Device& device, bool always_ahead) {
+  const auto uploads = std::make_shared<Uploads>(Uploads{device, Stopwatch(device, always_ahead)});
   return {std::make_unique<Algorithms>(uploads), std::make_unique<PlainAtomics>(uploads)};
 }
 

@@ -14,6 +14,7 @@ struct DeviceSides {
   std::unique_ptr<Side> plain_atomics;  ///< A scatter with one atomic a thread.
 };
 
-DeviceSides open_sides(const Device& device);
+/// `always_ahead` is the Stopwatch's.
+DeviceSides open_sides(const Device& device, bool always_ahead = false);
 
 }  // namespace wavegrid::bench

@@ -56,7 +56,10 @@ std::size_t largest_size(const DeviceInfo& device, const std::vector<Case>& case
 }
 
 Suite::Suite(const Device& device, std::vector<Case> cases, Side* peer)
-    : cases_(std::move(cases)), own_(open_sides(device)), peer_(peer) {}
+    : Suite(open_sides(device), std::move(cases), peer) {}
+
+Suite::Suite(DeviceSides own, std::vector<Case> cases, Side* peer)
+    : cases_(std::move(cases)), own_(std::move(own)), peer_(peer) {}
 
 void Suite::run(std::size_t size, const std::function<void(const Result&)>& report) {
   double copy_speed = 0;

@@ -38,6 +38,7 @@ class Suite {
  public:
   /// `peer` may be null. `cases` start with the copy.
   Suite(const Device& device, std::vector<Case> cases, Side* peer = nullptr);
+  Suite(DeviceSides own, std::vector<Case> cases, Side* peer);
 
   /// Times each case, and compares all of each side's output with the host's. A wrong output or a
   /// failed call is a result's `problem`, and does not stop the others.

@@ -1,5 +1,7 @@
 #include "check/bounds.hpp"
 
+#include <algorithm>
+
 #include "support/fail.hpp"
 
 namespace wavegrid::checker {
@@ -26,10 +28,18 @@ std::string elements(uint64_t count) {
 Miss image_miss(const Scene& scene, const Probe& probe, const At& at) {
   const auto descriptors = scene.dispatch.launch.descriptors;
   if (at[0] >= descriptors.size()) return {spell(probe), "its array has no such image"};
-  const Extent size = descriptors[at[0]].texture.size;
+  const engine::Texture& texture = descriptors[at[0]].texture;
   const auto signed_at = [&](size_t i) { return static_cast<std::int32_t>(at[i]); };
-  return {text("texel ({},{},{}) of {}", signed_at(2), signed_at(3), signed_at(4), spell(probe)),
-          "it is " + to_string(size), signed_at(2) >= 0 && signed_at(3) >= 0 && signed_at(4) >= 0};
+  // Only a plain read can name a level. An atomic has its offset in that place.
+  const uint32_t level = probe.kind == Probe::Kind::load ? at[1] : 0;
+  const std::string place =
+      text("texel ({},{},{}) of {}{}", signed_at(2), signed_at(3), signed_at(4),
+           level != 0 ? text("level {} of ", signed_at(1)) : "", spell(probe));
+  if (level >= texture.levels) {
+    return {place, text("it has {} level{}", texture.levels, texture.levels == 1 ? "" : "s")};
+  }
+  return {place, "it is " + to_string(texture.level(level).size),
+          signed_at(2) >= 0 && signed_at(3) >= 0 && signed_at(4) >= 0};
 }
 
 Miss address_miss(const Scene& scene, const At& at) {
@@ -77,6 +87,35 @@ Miss indexed_miss(const Scene& scene, const Probe& probe, const At& at) {
 
 }  // namespace
 
+Bounds::Bounds(const Scene& scene, const std::vector<Leeway>& leeways) : scene_(scene) {
+  const auto descriptors = scene.dispatch.launch.descriptors;
+  for (size_t slot = 0; slot < leeways.size(); ++slot) {
+    if (leeways[slot] == Leeway::none) continue;
+    leeways_.resize(descriptors.size());
+    leeways_[slot] = leeways[slot];
+    const engine::Descriptor& array = descriptors[slot];
+    std::fill_n(leeways_.begin() + array.first_element, array.element_count, leeways[slot]);
+  }
+  // None is a licence to use a descriptor that was never written.
+  for (size_t at = 0; at < leeways_.size(); ++at) {
+    if (descriptors[at].memory.size == 0) leeways_[at] = Leeway::none;
+  }
+}
+
+std::optional<size_t> Bounds::first_at_fault(const Cohort& cohort, uint32_t probe,
+                                             engine::Column regions) const {
+  const Probe& access = scene_.probe(probe);
+  if (leeways_.empty() || access.space != Space::bound) return cohort.lanes.first();
+  const Leeway needed = access.kind == Probe::Kind::store ? Leeway::writes : Leeway::robust;
+  std::optional<size_t> first;
+  cohort.lanes.for_each([&](size_t lane) {
+    // An index past an array of descriptors names none, and nothing makes that legal.
+    const auto region = regions.get<uint32_t>(lane);
+    if (!first && (region >= leeways_.size() || leeways_[region] < needed)) first = lane;
+  });
+  return first;
+}
+
 Bounds::Fault Bounds::describe(Thread thread, uint32_t number, const At& at) const {
   const Probe& probe = scene_.probe(number);
   const Miss miss = probe.is_image                  ? image_miss(scene_, probe, at)
@@ -111,7 +150,8 @@ void Bounds::note_position(Fault& fault, const Cohort& cohort) const {
   const Extent id = scene_.dispatch.position_of(seat.group).id;
   bool is_last = false;
   for (size_t axis = 0; axis < 3; ++axis) {
-    is_last |= tiling.group_size[axis] > 1 && id[axis] + 1 == tiling.group_count[axis];
+    is_last |= tiling.group_size[axis] > 1 &&
+               id[axis] + 1 - scene_.dispatch.launch.base_group[axis] == tiling.group_count[axis];
   }
   fault.may_be_ragged &= is_last && !tiling.ragged();
   const uint32_t last = seat.threads - 1 - cohort.first_lane;
@@ -120,11 +160,14 @@ void Bounds::note_position(Fault& fault, const Cohort& cohort) const {
 
 void Bounds::faulted(const Cohort& cohort, uint32_t probe, const engine::Details& details) {
   auto known = faults_.find(probe);
-  if (known == faults_.end()) {
-    const size_t lane = cohort.lanes.first();
+  const std::optional<size_t> culprit = first_at_fault(cohort, probe, details[0]);
+  if (known == faults_.end() || (known->second.is_legal && culprit)) {
+    const size_t lane = culprit.value_or(cohort.lanes.first());
     At at{};
     for (size_t i = 0; i < at.size(); ++i) at[i] = details[i].get<uint32_t>(lane);
-    known = faults_.emplace(probe, describe(scene_.thread(cohort, lane), probe, at)).first;
+    known = faults_.insert_or_assign(probe, describe(scene_.thread(cohort, lane), probe, at)).first;
+    known->second.is_legal = !culprit;
+    known->second.is_discarded = !culprit && leeways_[at[0]] == Leeway::writes;
     // Where the data fills the groups exactly, a stencil or an offset is to blame.
     const uint64_t threads =
         scene_.dispatch.launch.tiling.group_count.volume() * scene_.code.group_size.volume();
@@ -140,6 +183,7 @@ void Bounds::faulted(const Cohort& cohort, uint32_t probe, const engine::Details
 }
 
 void Bounds::used(uint32_t load, const Location& use) {
+  has_used_one_ = true;
   const auto known = faults_.find(load);
   if (known == faults_.end() || known->second.finding.severity == Severity::error) return;
   Finding& finding = known->second.finding;
@@ -151,9 +195,20 @@ void Bounds::report(Findings& findings) {
   for (auto& [probe, fault] : faults_) {
     Finding& finding = fault.finding;
     scene_.add_caller(finding, scene_.probe(probe).site);
-    if (finding.severity == Severity::warning) {
+    if (fault.is_discarded) {
+      finding.severity = Severity::warning;
+      finding.notes.emplace_back("this is legal in Vulkan, which discards the write");
+    } else if (fault.is_legal) {
+      finding.severity = Severity::warning;
       finding.notes.emplace_back(
-          "its value is never used, but without robust buffer access the read alone can fault");
+          "robust access makes this legal, but a read may give zero or any value of the resource, "
+          "and a write may be dropped or land elsewhere in it");
+    } else if (finding.severity == Severity::warning) {
+      // What is computed from two such reads carries the mark of only one.
+      finding.notes.push_back(
+          text("its value is never used{}, but without robust {} access the read alone can fault",
+               has_used_one_ ? " except perhaps with that of another such read" : "",
+               scene_.probe(probe).is_image ? "image" : "buffer"));
     }
     if (fault.may_be_ragged && fault.has_last_thread) {
       finding.notes.emplace_back(ragged_note);

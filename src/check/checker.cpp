@@ -13,12 +13,13 @@ using std::uint32_t;
 using std::uint64_t;
 
 struct Checker::Rules {
-  Rules(const engine::Dispatch& dispatch, const std::string& kernel, Arena& arena)
-      : scene(dispatch, kernel), races(scene, arena) {}
+  Rules(const engine::Dispatch& dispatch, const std::string& kernel,
+        const std::vector<Leeway>& leeways, Arena& arena)
+      : scene(dispatch, kernel), races(scene, arena), bounds(scene, leeways) {}
 
   Scene scene;
   Races races;
-  Bounds bounds{scene};
+  Bounds bounds;
   Undefined undefined{scene, bounds};
   Barriers barriers{scene};
   Waits waits{scene};
@@ -30,7 +31,7 @@ Checker::Checker(std::shared_ptr<Arena> arena, std::optional<Spot> traced)
 Checker::~Checker() = default;
 
 void Checker::launch_started(const engine::Dispatch& dispatch) {
-  rules_ = std::make_unique<Rules>(dispatch, kernel_, *arena_);
+  rules_ = std::make_unique<Rules>(dispatch, kernel_, leeways_, *arena_);
   const geometry::Tiling& tiling = dispatch.launch.tiling;
   uint64_t threads = 1;
   for (std::size_t axis = 0; axis < 3; ++axis) {

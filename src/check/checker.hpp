@@ -5,8 +5,10 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "check/findings.hpp"
+#include "check/leeway.hpp"
 #include "engine/observer.hpp"
 
 namespace wavegrid::checker {
@@ -42,8 +44,11 @@ class Checker final : public engine::Observer {
   Checker(std::shared_ptr<Arena> arena, std::optional<Spot> traced);
   ~Checker() override;
 
-  /// Names the kernel of the next launch.
-  void expect(std::string kernel) { kernel_ = std::move(kernel); }
+  /// Names the kernel of the next launch, and gives the leeway of each of its slots.
+  void expect(std::string kernel, std::vector<Leeway> leeways = {}) {
+    kernel_ = std::move(kernel);
+    leeways_ = std::move(leeways);
+  }
   Observations& observations() { return seen_; }
   /// Of all launches so far.
   std::uint64_t threads_started() const { return threads_started_; }
@@ -68,6 +73,7 @@ class Checker final : public engine::Observer {
   std::shared_ptr<Arena> arena_;
   std::optional<Spot> traced_;
   std::string kernel_;
+  std::vector<Leeway> leeways_;
   std::unique_ptr<Rules> rules_;  // during a launch
   Observations seen_;
   std::uint64_t threads_started_ = 0;

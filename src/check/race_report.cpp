@@ -39,10 +39,14 @@ std::string RaceReport::place_of(const Race& race) const {
   const Probe& probe = scene_.probe(race.second.probe);
   if (!probe.is_image) return spell_offset(probe, race.offset);
   const engine::Texture& texture = scene_.dispatch.launch.descriptors[race.region].texture;
-  const std::uint64_t texel = race.offset / info_of(texture.format).texel_bytes();
-  const std::uint64_t row = texel / texture.size.x;
-  return text("texel ({},{},{}) of {}", texel % texture.size.x, row % texture.size.y,
-              row / texture.size.y, spell(probe));
+  std::uint64_t texel = race.offset / info_of(texture.format).texel_bytes();
+  std::uint32_t level = texture.levels - 1;
+  while (level > 0 && texture.level(level).first_texel > texel) --level;
+  const auto [first_texel, size] = texture.level(level);
+  texel -= first_texel;
+  const std::uint64_t row = texel / size.x;
+  return text("texel ({},{},{}) of {}{}", texel % size.x, row % size.y, row / size.y,
+              level != 0 ? text("level {} of ", level) : "", spell(probe));
 }
 
 void RaceReport::advise(const Race& race, Finding& finding) const {

@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "check/stretches.hpp"
 #include "support/fail.hpp"
 
 namespace wavegrid::checker {
@@ -34,17 +35,19 @@ engine::Region Scene::region(Space space, uint32_t number) const {
 
 uint64_t Scene::address_of(Space space, uint32_t number) const {
   constexpr uint64_t spacing = 0x9e3779b0;  // scatters allocations over any table of addresses
-  if (space == Space::address) return number * spacing;
-  for (std::size_t at = addresses_.size(); at < dispatch.bound.size(); ++at) {
-    uint64_t& address = addresses_.emplace_back();
-    const auto start = reinterpret_cast<std::uintptr_t>(dispatch.bound[at].data);
-    for (std::size_t home = 0; home < dispatch.launch.allocations.size(); ++home) {
-      const engine::Region& memory = dispatch.launch.allocations[home];
-      const uint64_t offset = start - reinterpret_cast<std::uintptr_t>(memory.data);
-      if (offset < memory.size) address = home * spacing + offset;
+  const std::span<const engine::Region> allocations = dispatch.launch.allocations;
+  if (addresses_.empty()) {
+    std::vector<engine::Region> all(allocations.begin(), allocations.end());
+    all.insert(all.end(), dispatch.bound.begin(), dispatch.bound.end());
+    addresses_.resize(all.size());
+    for (const Stretch& stretch : stretches_of(all)) {
+      for (const std::size_t at : stretch.regions) {
+        addresses_[at] = stretch.regions.front() * spacing + stretch.offset_of(all[at]);
+      }
     }
   }
-  return number < addresses_.size() ? addresses_[number] : 0;
+  if (region(space, number).size == 0) return 0;
+  return addresses_[space == Space::address ? number : allocations.size() + number];
 }
 
 Extent Scene::local_id(Thread thread) const {

@@ -60,7 +60,7 @@ class Scene {
 
  private:
   std::string kernel_;
-  mutable std::vector<std::uint64_t> addresses_;  // of bound regions, once they are asked for
+  mutable std::vector<std::uint64_t> addresses_;  // of allocations, then of bound regions
 };
 
 std::uint64_t count_of(const engine::Lanes& lanes);

@@ -10,18 +10,6 @@
 namespace wavegrid::cli {
 namespace {
 
-std::vector<std::string> items_of(const char* flag, const std::vector<std::string>& lists) {
-  std::vector<std::string> items;
-  for (const std::string& list : lists) {
-    for (const std::string_view item : split(list, ',')) {
-      if (trim(item).empty())
-        fail("{} takes a list with no empty item, and {} was given", flag, quote(list));
-      if (std::ranges::count(items, trim(item)) == 0) items.emplace_back(trim(item));
-    }
-  }
-  return items;
-}
-
 Tolerance parse_tolerance(const std::string& given) {
   const std::vector<std::string_view> parts = split(given, ',');
   const auto part = [&](std::size_t i) {

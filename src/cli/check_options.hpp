@@ -19,6 +19,9 @@ struct CheckFlags {
   std::string baseline;
   std::string save_baseline;
   std::string max_steps;
+  std::string html;
+  std::string report;
+  std::string save_dispatch;
 };
 
 /// The names in `ignore` are as the user wrote them.

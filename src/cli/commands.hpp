@@ -9,6 +9,11 @@
 
 namespace wavegrid::cli {
 
+// Exit statuses.
+inline constexpr int found_errors = 1;
+inline constexpr int bad_input = 2;
+inline constexpr int device_failed = 3;  ///< Or a program that is checked.
+
 struct RunFlags {
   std::vector<std::string> saves;
   std::vector<std::string> prints;
@@ -19,6 +24,13 @@ struct RunFlags {
 struct DevicesFlags {
   std::string device;
   std::string save_profile;
+  bool driver = false;
+};
+
+struct CompileFlags {
+  std::string target;
+  std::string output;
+  bool exact_threads = false;
 };
 
 struct BenchFlags {
@@ -34,6 +46,6 @@ bool check(const KernelFlags& kernel, const LaunchFlags& launch, const CheckFlag
 void info(const KernelFlags& flags, bool json);
 void devices(const DevicesFlags& flags, bool json);
 void benchmark(const BenchFlags& flags, bool json);
-void compile(const KernelFlags& flags, const std::string& target, const std::string& output);
+void compile(const KernelFlags& kernel, const CompileFlags& flags);
 
 }  // namespace wavegrid::cli

@@ -39,6 +39,14 @@ bool results_take_colour() {
   return takes_colour(STDOUT_FILENO);
 }
 
+void write_aside(std::string_view text) {
+  static_cast<void>(std::fwrite(text.data(), 1, text.size(), stderr));
+}
+
+bool messages_take_colour() {
+  return takes_colour(STDERR_FILENO);
+}
+
 void write_message(std::string_view label, std::string_view message) {
   if (message.empty()) return;
   write_status("");

@@ -10,6 +10,12 @@ void write_result(std::string_view text);
 /// Whether stdout is a terminal, and NO_COLOR is not set.
 bool results_take_colour();
 
+/// To stderr as it is, for a result that stdout has no room for.
+void write_aside(std::string_view text);
+
+/// The same as `results_take_colour`, for stderr.
+bool messages_take_colour();
+
 /// To stderr, as "label: text". It writes nothing for an empty text.
 void write_message(std::string_view label, std::string_view text);
 

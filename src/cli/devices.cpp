@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <array>
 
+#include <wavegrid/check_program.hpp>
 #include <wavegrid/device.hpp>
 #include <wavegrid/profile.hpp>
 
@@ -16,6 +17,20 @@ namespace {
 const char* kind_name(const DeviceInfo& device) {
   constexpr std::array names{"discrete GPU", "integrated GPU", "GPU", "software", "engine"};
   return names.at(static_cast<std::size_t>(device.kind));
+}
+
+Json to_json(const ComputeUnit& unit) {
+  if (unit.max_waves == 0) return nullptr;
+  return {{"max_waves", unit.max_waves},
+          {"max_groups", unit.max_groups},
+          {"register_files", unit.register_files},
+          {"file_registers", unit.file_registers},
+          {"register_granule", unit.register_granule},
+          {"max_thread_registers", unit.max_thread_registers},
+          {"shared_bytes", unit.shared_bytes},
+          {"shared_granule", unit.shared_granule},
+          {"reserved_shared_bytes", unit.reserved_shared_bytes},
+          {"is_estimate", unit.is_estimate}};
 }
 
 Json to_json(const DeviceInfo& device) {
@@ -54,6 +69,7 @@ Json to_json(const DeviceInfo& device) {
             {"max_image_layers", limits.max_image_layers},
             {"max_buffer_texels", limits.max_buffer_texels},
             {"texel_buffer_alignment", limits.texel_buffer_alignment}}},
+          {"compute_unit", to_json(device.compute_unit)},
           {"features", device.features}};
 }
 
@@ -113,6 +129,7 @@ DeviceInfo save_profile(const DevicesFlags& flags) {
 }  // namespace
 
 void devices(const DevicesFlags& flags, bool json) {
+  if (flags.driver) return write_result(driver_manifest().string() + "\n");
   const bool saves = !flags.save_profile.empty();
   const bool lists_all = flags.device.empty() && !saves;
   const DeviceList list =

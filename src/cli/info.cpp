@@ -87,7 +87,11 @@ Json to_json(const Device& device, const Kernel& kernel, const PipelineInfo& pip
           {"device", device.info().id},
           {"group_size", cli::to_json(pipeline.group_size)},
           {"group_size_is_open", kernel.group_size_is_open()},
+          {"max_group_threads", pipeline.max_group_threads},
           {"width", pipeline.width},
+          {"registers", pipeline.registers != 0 ? Json(pipeline.registers) : Json()},
+          {"spilled_bytes", pipeline.spilled_bytes ? Json(*pipeline.spilled_bytes) : Json()},
+          {"driver_shared_bytes", pipeline.shared_bytes ? Json(*pipeline.shared_bytes) : Json()},
           {"shared_bytes", signature.shared_bytes},
           {"uses_barriers", signature.uses_barriers},
           {"uses_waves", signature.uses_waves},
@@ -123,6 +127,17 @@ std::string parameter_lines(const Signature& signature) {
   return lines;
 }
 
+std::string usage_lines(const PipelineInfo& pipeline) {
+  std::string lines = text("shared memory  {}", bytes_text(pipeline.signature.shared_bytes));
+  if (pipeline.shared_bytes && pipeline.shared_bytes != pipeline.signature.shared_bytes)
+    lines += text(" (the driver takes {})", bytes_text(*pipeline.shared_bytes));
+  lines += "\n";
+  if (pipeline.registers != 0) lines += text("registers      {} a thread\n", pipeline.registers);
+  if (pipeline.spilled_bytes)
+    lines += text("spills         {} a thread\n", bytes_text(*pipeline.spilled_bytes));
+  return lines;
+}
+
 std::string to_text(const Device& device, const Kernel& kernel, const PipelineInfo& pipeline) {
   const Signature& signature = pipeline.signature;
   std::string result =
@@ -130,8 +145,8 @@ std::string to_text(const Device& device, const Kernel& kernel, const PipelineIn
       text("runs on        {} ({})\n", device.info().name, device.info().id) +
       text("group size     {}{}\n", to_string(pipeline.group_size),
            kernel.group_size_is_open() ? " (open: --group-size sets it)" : "") +
-      text("wave width     {}\n", pipeline.width) +
-      text("shared memory  {}\n", bytes_text(signature.shared_bytes)) +
+      text("promise        at most {} threads a group\n", pipeline.max_group_threads) +
+      text("wave width     {}\n", pipeline.width) + usage_lines(pipeline) +
       text("features       {}\n", signature.features.empty() ? "none" : join(signature.features));
   if (!signature.parameters.empty()) result += "parameters\n" + parameter_lines(signature);
   if (!signature.constants.empty()) result += "constants\n";
@@ -149,7 +164,7 @@ std::string to_text(const Device& device, const Kernel& kernel, const PipelineIn
 void info(const KernelFlags& flags, bool json) {
   const KernelOptions options = kernel_options(flags);
   const Source source = Source::file(flags.path);
-  const Device device = Device::open(flags.device, {.robust_buffers = true});
+  const Device device = Device::open(flags.device);
   const Kernel kernel = device.load(source, options);
   write_message("compiler", kernel.warnings());
   const PipelineInfo pipeline = kernel.pipeline();

@@ -20,6 +20,8 @@ Enum parse_choice(const char* flag, const std::string& word,
   return static_cast<Enum>(found - names.begin());
 }
 
+}  // namespace
+
 std::uint64_t parse_count(const char* flag, const std::string& word, std::uint64_t most) {
   const auto count = parse_unsigned(word);
   if (!count || *count > most) {
@@ -28,7 +30,17 @@ std::uint64_t parse_count(const char* flag, const std::string& word, std::uint64
   return *count;
 }
 
-}  // namespace
+std::vector<std::string> items_of(const char* flag, const std::vector<std::string>& lists) {
+  std::vector<std::string> items;
+  for (const std::string& list : lists) {
+    for (const std::string_view item : split(list, ',')) {
+      if (trim(item).empty())
+        fail("{} takes a list with no empty item, and {} was given", flag, quote(list));
+      if (std::ranges::count(items, trim(item)) == 0) items.emplace_back(trim(item));
+    }
+  }
+  return items;
+}
 
 Extent parse_extent(const char* flag, std::string_view sizes) {
   const std::vector<std::string_view> parts = split(sizes, ',');
@@ -59,7 +71,7 @@ std::pair<std::string, std::string> parse_pair(std::string_view pair, const char
 }
 
 KernelOptions kernel_options(const KernelFlags& flags) {
-  KernelOptions options{.entry = flags.entry};
+  KernelOptions options{.entry = flags.entry, .tuned = flags.tuned};
   options.include_paths.assign(flags.include_paths.begin(), flags.include_paths.end());
   for (const std::string& define : flags.defines) {
     const std::size_t at = define.find('=');
@@ -77,6 +89,12 @@ KernelOptions kernel_options(const KernelFlags& flags) {
   }
   if (!flags.group_size.empty())
     options.group_size = parse_extent("--group-size", flags.group_size);
+  if (!flags.max_group_threads.empty()) {
+    options.max_group_threads = static_cast<std::uint32_t>(
+        parse_count("--max-group-threads", flags.max_group_threads, max_uint32));
+    if (options.max_group_threads == 0)
+      fail("--max-group-threads takes 1 or more, and 0 was given");
+  }
   if (!flags.width.empty()) options.width = parse_width(flags.width);
   return options;
 }

@@ -21,8 +21,10 @@ struct KernelFlags {
   std::vector<std::string> include_paths;
   std::vector<std::string> constants;
   std::string group_size;
+  std::string max_group_threads;
   std::string width;
   std::string device;
+  bool tuned = false;
 };
 
 /// What every command that launches a kernel has.
@@ -48,6 +50,12 @@ EngineOptions engine_options(const EngineFlags& flags);
 
 /// Throws if a flag would be ignored, since the device is not the engine.
 void check_engine_flags(const EngineFlags& flags, const DeviceInfo& device);
+
+/// A whole number up to `most`, as given to `flag`.
+std::uint64_t parse_count(const char* flag, const std::string& word, std::uint64_t most);
+
+/// The items of lists with commas, each once.
+std::vector<std::string> items_of(const char* flag, const std::vector<std::string>& lists);
 
 /// "X[,Y[,Z]]", as given to `flag`.
 Extent parse_extent(const char* flag, std::string_view sizes);

@@ -110,6 +110,9 @@ void run(const KernelFlags& kernel_flags, const LaunchFlags& launch, const RunFl
   const Kernel kernel = device.load(source, options);
   write_message("compiler", kernel.warnings());
   const PipelineInfo pipeline = kernel.pipeline(grid);
+  if (options.tuned && !pipeline.is_tuned && !grid.empty())
+    write_message("note",
+                  "there is no tuning for this kernel, device and size; `wavegrid tune` makes one");
   Run job(device, pipeline.signature, launch, flags);
 
   report_faults_as_device_errors();

@@ -36,6 +36,11 @@ std::string key_for(const Request& request) {
     key.push_back({"-D", define.name, define.value});
   for (const auto& folder : request.options.include_paths) key.push_back({"-I", folder.string()});
   if (source.language != Language::glsl) {
+    // Slang's lines name a file by its whole path.
+    std::error_code no_file;
+    if (request.wants_lines)
+      key.push_back(std::filesystem::canonical(source.path, no_file).string());
+    if (request.keeps_calls) key.push_back("-O0");
     key.push_back(
         {request.group_size ? to_string(*request.group_size) : "", request.default_threads});
     for (const ConstantValue& constant : request.options.constants) {

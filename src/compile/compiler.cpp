@@ -107,6 +107,9 @@ Compiler::Compiler(Source source, KernelOptions options, Target target, CachedFr
       target_(target),
       front_end_(front_end) {
   for (const Define& define : options_.defines) check_define(define);
+  if (options_.max_group_threads != 0) {
+    target_.default_threads = std::min(target_.default_threads, options_.max_group_threads);
+  }
   if (source_.code.size() > max_source_bytes) {
     fail("the kernel is over the limit of {}", bytes_text(max_source_bytes));
   }
@@ -139,14 +142,18 @@ const Output& Compiler::front_end_output(std::optional<Extent> group_size, std::
                         group_size,
                         target_.default_threads,
                         target_.is_engine,
-                        target_.is_own};
+                        target_.is_own,
+                        target_.keeps_calls};
   Output output = front_end_.compile(request, files_);
   output_width_ = width;
   return output_.emplace(std::move(output));
 }
 
 Compiled Compiler::build(std::optional<Extent> group_size, std::uint32_t width) {
-  if (group_size) geometry::check_against_shape(*group_size, {.size = *group_size});
+  if (group_size) {
+    geometry::check_against_shape(*group_size, {.size = *group_size});
+    geometry::keep_promise(*group_size, options_.max_group_threads);
+  }
   if (const std::uint32_t pinned = front_end_output(group_size, width).pinned_width) width = pinned;
   const Output& output = front_end_output(group_size, width);
   Compiled compiled;
@@ -169,6 +176,8 @@ Compiled Compiler::build(std::optional<Extent> group_size, std::uint32_t width) 
   }
   compiled.shape.size = spirv::declared_group_size(module).size;
   geometry::check_against_shape(group_size.value_or(compiled.shape.size), compiled.shape);
+  compiled.max_group_threads =
+      geometry::keep_promise(compiled.shape.size, options_.max_group_threads);
   for (std::uint32_t axis = 0; axis < 3; ++axis) {
     spirv::specialize(module, spirv::full_group_size_id + axis, compiled.shape.size[axis]);
   }

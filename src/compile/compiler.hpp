@@ -21,6 +21,7 @@ struct Compiled {
   std::string entry;
   std::string warnings;
   std::uint32_t pinned_width = 0;  ///< What the source asks for, or 0. The module does not say it.
+  std::uint32_t max_group_threads = 0;  ///< The promise, which the group keeps.
   bool is_own = false;
 };
 
@@ -29,7 +30,9 @@ struct Target {
   std::uint32_t default_threads = 256;
   /// The engine wants lines in the SPIR-V for its messages, and is safe with an empty array.
   bool is_engine = false;
-  bool is_own = false;  ///< As in Request.
+  // As in Request.
+  bool is_own = false;
+  bool keeps_calls = false;
 };
 
 /// Makes the variants of one kernel, running a front end only where a variant needs it.
@@ -44,6 +47,7 @@ class Compiler {
   /// Throws if `given` pins one width and the source another.
   static void check_pin(const Compiled& compiled, std::uint32_t given);
 
+  const Source& source() const { return source_; }
   const KernelOptions& options() const { return options_; }
   bool depends_on_width() const;
 

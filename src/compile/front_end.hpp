@@ -34,7 +34,8 @@ struct Request {
   std::optional<Extent> group_size;  ///< For link-time constants that size the group.
   std::uint32_t default_threads;     ///< For the same, where there is no group size.
   bool wants_lines = false;
-  bool is_own = false;  ///< SPIR-V that was validated when wavegrid compiled it.
+  bool is_own = false;       ///< SPIR-V that was validated when wavegrid compiled it.
+  bool keeps_calls = false;  ///< Slang's optimiser would inline them, and lose their lines.
 };
 
 struct Output {

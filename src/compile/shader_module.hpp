@@ -6,7 +6,7 @@
 
 namespace wavegrid::compile {
 
-/// The source of the Slang module `wavegrid`. The build generates this from shaders/.
+/// The source of the built-in Slang modules. The build generates this from shaders/.
 std::span<const EmbeddedFile> shader_module_files();
 
 }  // namespace wavegrid::compile

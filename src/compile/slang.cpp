@@ -1,7 +1,8 @@
+#include "compile/slang.hpp"
+
 #include <algorithm>
 #include <cstring>
 
-#include "compile/front_end.hpp"
 #include "compile/slang_session.hpp"
 #include "geometry/group_size.hpp"
 #include "spirv/module.hpp"
@@ -57,26 +58,8 @@ std::optional<LinkConstant> as_link_constant(SlangReflectionDecl* declaration) {
 }
 
 std::string definition_of(const LinkConstant& link, Number value) {
-  const Constant& constant = link.constant;
-  std::array<std::byte, 8> bytes{};
-  if (!value.store(constant.scalar, bytes.data())) {
-    fail("constant {}: {}", quote(constant.name), describe_misfit(value, constant.scalar));
-  }
-  value = Number::load(constant.scalar, bytes.data());
-  std::string literal = value.to_string();
-  if (constant.is_bool) {
-    if (value.to_double() > 1)
-      fail("constant {} is a bool, and {} was given", quote(constant.name), literal);
-    literal = value.to_double() == 1 ? "true" : "false";
-  } else if (!is_float(constant.scalar)) {
-    if (size_of(constant.scalar) == 8) literal += is_signed_integer(constant.scalar) ? "LL" : "ULL";
-  } else if (literal == "nan" || literal.ends_with("inf")) {
-    literal = literal == "nan" ? "0.0 / 0.0" : literal == "inf" ? "1.0 / 0.0" : "-1.0 / 0.0";
-  } else {
-    literal =
-        text("{:.17e}{}", value.to_double(), constant.scalar == ScalarType::float64 ? "L" : "");
-  }
-  return text("export static const {} {} = {};\n", link.type_name, constant.name, literal);
+  return text("export static const {} {} = {};\n", link.type_name, link.constant.name,
+              slang_literal(link.constant, value));
 }
 
 void lower_if_possible(std::vector<std::uint32_t>& words) {
@@ -89,16 +72,16 @@ void lower_if_possible(std::vector<std::uint32_t>& words) {
 
 class Compilation {
  public:
-  Compilation(const Request& request, IncludedFiles& files, bool shift_registers)
-      : request_(request), session_(request, files, shift_registers) {}
+  Compilation(const Request& request, IncludedFiles& files, const SessionOptions& options)
+      : request_(request), session_(request, files, options) {}
+
+  std::string write_msl(const std::string& code) {
+    load(code);
+    return code_of(link(constants_));
+  }
 
   Output run() {
-    module_ = session_->loadModuleFromSourceString(
-        "wavegrid_kernel", request_.source.path.string().c_str(),
-        (request_.source.code + "\n").c_str(), session_.diagnostics());
-    session_.check(module_ != nullptr);
-    find_entry();
-    find_link_constants();
+    load(request_.source.code);
     const std::vector<LinkConstant> as_given = constants_;
     const geometry::GroupShape shape = open_axes();
     Program program = generate();
@@ -116,6 +99,23 @@ class Compilation {
   }
 
  private:
+  void load(const std::string& code) {
+    module_ = session_->loadModuleFromSourceString("wavegrid_kernel",
+                                                   request_.source.path.string().c_str(),
+                                                   (code + "\n").c_str(), session_.diagnostics());
+    session_.check(module_ != nullptr);
+    find_entry();
+    find_link_constants();
+  }
+
+  std::string code_of(const Program& program) {
+    slang::IBlob* code = nullptr;
+    session_.check(
+        SLANG_SUCCEEDED(program->getEntryPointCode(0, 0, &code, session_.diagnostics())));
+    const SlangPointer<slang::IBlob> owner(code);
+    return {static_cast<const char*>(code->getBufferPointer()), code->getBufferSize()};
+  }
+
   Program generate() {
     for (const LinkConstant& link : constants_) {
       output_.link_constants.push_back(link.constant);
@@ -126,12 +126,7 @@ class Compilation {
           quote(link.constant.name), link.constant.name);
     }
     Program program = link(constants_);
-    slang::IBlob* code = nullptr;
-    session_.check(
-        SLANG_SUCCEEDED(program->getEntryPointCode(0, 0, &code, session_.diagnostics())));
-    const SlangPointer<slang::IBlob> owner(code);
-    output_.words = spirv::words_of(
-        {static_cast<const char*>(code->getBufferPointer()), code->getBufferSize()});
+    output_.words = spirv::words_of(code_of(program));
     if (request_.wants_lines) session_.restore_paths(output_.words);
     if (request_.spirv_minor < 4) lower_if_possible(output_.words);
     return program;
@@ -347,8 +342,35 @@ bool names_a_register(std::string_view code) {
 
 }  // namespace
 
+std::string slang_literal(const Constant& constant, Number value) {
+  std::array<std::byte, 8> bytes{};
+  if (!value.store(constant.scalar, bytes.data())) {
+    fail("constant {}: {}", quote(constant.name), describe_misfit(value, constant.scalar));
+  }
+  value = Number::load(constant.scalar, bytes.data());
+  std::string literal = value.to_string();
+  if (constant.is_bool) {
+    if (value.to_double() > 1)
+      fail("constant {} is a bool, and {} was given", quote(constant.name), literal);
+    literal = value.to_double() == 1 ? "true" : "false";
+  } else if (!is_float(constant.scalar)) {
+    if (size_of(constant.scalar) == 8) literal += is_signed_integer(constant.scalar) ? "LL" : "ULL";
+  } else if (literal == "nan" || literal.ends_with("inf")) {
+    literal = literal == "nan" ? "0.0 / 0.0" : literal == "inf" ? "1.0 / 0.0" : "-1.0 / 0.0";
+  } else {
+    literal =
+        text("{:.17e}{}", value.to_double(), constant.scalar == ScalarType::float64 ? "L" : "");
+  }
+  return literal;
+}
+
+std::string compile_slang_to_msl(const Request& request, const AdaptSource& adapt) {
+  IncludedFiles files;
+  return Compilation(request, files, {.for_metal = adapt}).write_msl(adapt(request.source.code));
+}
+
 Output compile_slang(const Request& request, IncludedFiles& files) {
-  Output output = Compilation(request, files, false).run();
+  Output output = Compilation(request, files, {}).run();
   // t0 and u0 are different registers in HLSL, and slangc gives both binding 0 unless told not to.
   // Once told, it also parts the aliases that vk::binding makes.
   const bool has_registers = names_a_register(request.source.code) ||
@@ -356,7 +378,7 @@ Output compile_slang(const Request& request, IncludedFiles& files) {
                                return file.second && names_a_register(*file.second);
                              });
   if (has_registers && spirv::has_shared_binding(spirv::parse(output.words)))
-    output = Compilation(request, files, true).run();
+    output = Compilation(request, files, {.shift_registers = true}).run();
   return output;
 }
 

@@ -20,11 +20,11 @@ std::string library_path() {
   return bundled ? bundled->string() : WAVEGRID_SLANG_LIBRARY;
 }
 
-/// Serves the built-in module, and records every other file that Slang looks for.
+/// Serves the built-in modules, and records every other file that Slang looks for.
 class FileSystem final : public ISlangFileSystem {
  public:
-  FileSystem(IncludedFiles& files, std::map<std::string, std::string>& paths)
-      : files_(files), paths_(paths) {}
+  FileSystem(IncludedFiles& files, std::map<std::string, std::string>& paths, AdaptSource adapt)
+      : files_(files), paths_(paths), adapt_(std::move(adapt)) {}
 
   SlangResult queryInterface(const SlangUUID& uuid, void** object) noexcept override {
     *object = castAs(uuid);
@@ -49,8 +49,10 @@ class FileSystem final : public ISlangFileSystem {
   }
 
   SlangResult loadFile(const char* path, ISlangBlob** blob) noexcept override try {
-    const std::optional<std::string_view> contents = find(path);
+    std::optional<std::string_view> contents = find(path);
     if (!contents) return SLANG_E_NOT_FOUND;
+    const std::string adapted = adapt_ ? adapt_(*contents) : "";
+    if (adapt_) contents = adapted;
     const std::string_view bytes = contents->empty() ? "\n" : *contents;  // a blob cannot be empty
     *blob = WAVEGRID_SLANG(slang_createBlob)(bytes.data(), bytes.size());
     note(path, bytes);
@@ -78,6 +80,7 @@ class FileSystem final : public ISlangFileSystem {
 
   IncludedFiles& files_;
   std::map<std::string, std::string>& paths_;
+  AdaptSource adapt_;
   std::uint32_t references_ = 1;
 };
 
@@ -126,8 +129,9 @@ std::string slang_identity() {
   return identity;
 }
 
-SlangSession::SlangSession(const Request& request, IncludedFiles& files, bool shift_registers)
-    : turn_(slang_mutex()), file_system_(new FileSystem(files, paths_)) {
+SlangSession::SlangSession(const Request& request, IncludedFiles& files,
+                           const SessionOptions& settings)
+    : turn_(slang_mutex()), file_system_(new FileSystem(files, paths_, settings.for_metal)) {
   using Name = slang::CompilerOptionName;
   const auto flag = [](Name name, int value) {
     return slang::CompilerOptionEntry{name, {.intValue0 = value}};
@@ -139,10 +143,17 @@ SlangSession::SlangSession(const Request& request, IncludedFiles& files, bool sh
       {Name::DisableWarnings,
        {.kind = slang::CompilerOptionValueKind::String, .stringValue0 = "41012,39029,39001"}},
   };
+  if (settings.for_metal) {
+    // That a global is never set: the export sets the built-in module's, in the text.
+    options.push_back({Name::DisableWarnings,
+                       {.kind = slang::CompilerOptionValueKind::String, .stringValue0 = "41017"}});
+  }
   if (request.wants_lines) {
     options.push_back(flag(Name::DebugInformation, SLANG_DEBUG_INFO_LEVEL_MINIMAL));
   }
-  for (int kind = 0; shift_registers && kind < 4; ++kind) {  // u, s, t and b
+  if (request.keeps_calls)
+    options.push_back(flag(Name::Optimization, SLANG_OPTIMIZATION_LEVEL_NONE));
+  for (int kind = 0; settings.shift_registers && kind < 4; ++kind) {  // u, s, t and b
     options.push_back({Name::VulkanBindShiftAll, {.intValue0 = kind, .intValue1 = 1000 * kind}});
   }
 
@@ -152,6 +163,11 @@ SlangSession::SlangSession(const Request& request, IncludedFiles& files, bool sh
   // selects.
   target.profile =
       global_session().findProfile(request.spirv_minor >= 5 ? "spirv_1_5" : "spirv_1_4");
+  if (settings.for_metal) {
+    target.format = SLANG_METAL;
+    target.profile = SLANG_PROFILE_UNKNOWN;
+    target.lineDirectiveMode = SLANG_LINE_DIRECTIVE_MODE_NONE;
+  }
 
   std::vector<std::string> folders;
   for (const auto& folder : request.options.include_paths) folders.push_back(folder.string());

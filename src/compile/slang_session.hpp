@@ -7,7 +7,7 @@
 
 #include <slang.h>
 
-#include "compile/front_end.hpp"
+#include "compile/slang.hpp"
 #include "support/environment.hpp"
 
 namespace wavegrid::compile {
@@ -24,11 +24,17 @@ struct SlangRelease {
 template <class T>
 using SlangPointer = std::unique_ptr<T, SlangRelease>;
 
+struct SessionOptions {
+  /// HLSL's t, b and s registers get bindings apart from its u registers.
+  bool shift_registers = false;
+  /// If set, the target is MSL, and included and imported files pass through this.
+  AdaptSource for_metal = {};
+};
+
 /// One compilation's settings and files. Slang is not thread-safe, so sessions take turns.
 class SlangSession {
  public:
-  /// With `shift_registers`, HLSL's t, b and s registers get bindings apart from its u registers.
-  SlangSession(const Request& request, IncludedFiles& files, bool shift_registers);
+  SlangSession(const Request& request, IncludedFiles& files, const SessionOptions& settings);
 
   slang::ISession* operator->() const { return session_.get(); }
 

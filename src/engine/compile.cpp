@@ -21,6 +21,12 @@ Code compile(const spirv::Module& module, const Target& target) {
     promote_variables(graph);
     simplify(graph);
   }
+  if (!target.is_traced()) {
+    remove_unused(graph);
+    unroll_loops(graph);
+    promote_variables(graph);
+    simplify(graph);
+  }
   find_tables(graph);
   simplify(graph);
   remove_unused(graph);
@@ -34,6 +40,7 @@ Code compile(const spirv::Module& module, const Target& target) {
     simplify(graph);
     remove_unused(graph);
   }
+  if (target.metered) plan_metering(graph);
   close_loops(graph);
   return assemble(std::move(graph));
 }

@@ -3,13 +3,14 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 
 #include <wavegrid/engine.hpp>
-#include <wavegrid/format.hpp>
-#include <wavegrid/sampler.hpp>
 
 #include "engine/code/code.hpp"
+#include "engine/run/sample.hpp"
+#include "engine/texture.hpp"
 #include "geometry/tiling.hpp"
 
 namespace wavegrid::engine {
@@ -23,22 +24,16 @@ struct Region {
   std::uint32_t size = 0;
 };
 
-/// How the memory of an image or a texel buffer is read: x fastest, with no padding.
-struct Texture {
-  Format format = Format::r32f;
-  Extent size{0, 0, 0};
-  std::uint32_t dimensions = 0;  ///< A further axis counts layers.
-};
-
 struct Descriptor {
   Region memory = {};
   Texture texture = {};
-  Sampler sampler = {};
+  SamplerState sampler = {};
   /// For an array, which of the launch's descriptors are its elements.
   std::uint32_t first_element = 0;
   std::uint32_t element_count = 0;
 };
 
+class Meter;
 class Observer;
 
 struct Launch {
@@ -51,9 +46,13 @@ struct Launch {
   /// Whether a stalled group goes on in the end, even while others wait for it.
   bool groups_keep_running = true;
   Observer* observer = nullptr;  ///< For code that was compiled to be observed, and only for that.
+  Meter* meter = nullptr;        ///< Likewise.
   /// Only the groups from `first_group` up to `end_group` run, counted with x fastest.
   std::uint64_t first_group = 0;
   std::uint64_t end_group = tiling.group_count.volume();
+  /// If there is one, those two count in its order.
+  std::optional<Sample> sample = {};
+  Extent base_group{0, 0, 0};  ///< Is added to the id of each group.
 };
 
 }  // namespace wavegrid::engine

@@ -2,6 +2,7 @@
 #include <thread>
 
 #include "engine/engine.hpp"
+#include "engine/meter.hpp"
 #include "engine/run/schedules.hpp"
 #include "support/arithmetic.hpp"
 
@@ -24,7 +25,7 @@ uint64_t threads_for(const Code& code, const Launch& launch, uint64_t steps) {
   const EngineOptions& options = launch.options;
   // These must happen in an order that can be repeated.
   if (options.seed || options.schedule != Schedule::forward || launch.observer != nullptr ||
-      !code.prints.empty()) {
+      !code.prints.empty() || code.metering.order_matters) {
     return 1;
   }
   const uint64_t groups = launch.end_group - launch.first_group;
@@ -52,6 +53,7 @@ void run(const Code& code, const Launch& launch, ThreadPool& pool) {
   };
   const auto schedule = launch.options.schedule == Schedule::hostile ? run_hostile : run_in_order;
   if (launch.observer != nullptr) launch.observer->launch_started(dispatch);
+  if (launch.meter != nullptr) launch.meter->launch_started(code);
   pool.share(
       static_cast<std::uint32_t>(threads - 1),
       [&](bool is_caller) {
@@ -63,6 +65,7 @@ void run(const Code& code, const Launch& launch, ThreadPool& pool) {
       [&] { guarded([&] { progress.check_for_interruption(); }); });
   if (launch.observer != nullptr) launch.observer->launch_ended();
   if (progress.failure) std::rethrow_exception(progress.failure);
+  if (launch.meter != nullptr) launch.meter->launch_ended(code, launch);
 }
 
 }  // namespace wavegrid::engine

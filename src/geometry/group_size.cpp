@@ -1,5 +1,6 @@
 #include "geometry/group_size.hpp"
 
+#include <algorithm>
 #include <bit>
 
 #include "support/arithmetic.hpp"
@@ -58,6 +59,16 @@ void check_against_shape(Extent size, const GroupShape& shape) {
            to_string(size), "xyz"[source], "xyz"[axis]);
     }
   }
+}
+
+std::uint32_t keep_promise(Extent size, std::uint32_t promise) {
+  if (promise == 0)
+    return static_cast<std::uint32_t>(std::min<std::uint64_t>(size.volume(), max_uint32));
+  if (size.volume() <= promise) return promise;
+  fail(
+      "a group of {} has {} threads, and the kernel promises at most {}; use a smaller group, or "
+      "raise max_group_threads",
+      to_string(size), size.volume(), promise);
 }
 
 void check_against_limits(Extent size, const Limits& limits) {

@@ -29,6 +29,10 @@ Extent choose_group_size(const GroupShape& shape, Extent grid, std::uint32_t thr
 /// Throws unless the kernel can take `size`.
 void check_against_shape(Extent size, const GroupShape& shape);
 
+/// The most threads that a pipeline for groups of `size` is built for: `promise` unless that is 0.
+/// Throws if the group has more.
+std::uint32_t keep_promise(Extent size, std::uint32_t promise);
+
 /// Throws unless the device can run groups of `size`.
 void check_against_limits(Extent size, const Limits& limits);
 

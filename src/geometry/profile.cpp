@@ -4,6 +4,7 @@
 
 #include <wavegrid/profile.hpp>
 
+#include "geometry/occupancy.hpp"
 #include "support/fail.hpp"
 #include "support/files.hpp"
 #include "support/strings.hpp"
@@ -25,6 +26,17 @@ std::uint32_t checked_width(std::uint64_t lanes) {
          widest_width);
   }
   return static_cast<std::uint32_t>(lanes);
+}
+
+void keep_width(DeviceInfo& profile, std::uint32_t width) {
+  Limits& limits = profile.limits;
+  profile.compute_unit = at_width(profile.compute_unit, limits.width, width);
+  limits.width = limits.min_width = limits.max_width = width;
+  // The GPU would have run a larger group in wider waves.
+  const std::uint64_t lanes_a_group = std::uint64_t{width} * limits.max_group_waves;
+  if (lanes_a_group < limits.max_group_threads) {
+    limits.max_group_threads = static_cast<std::uint32_t>(lanes_a_group);
+  }
 }
 
 std::span<const DeviceInfo> built_in_profiles() {

@@ -20,6 +20,9 @@ inline constexpr std::string_view least_profile = "vulkan-minimum";
 /// Throws unless `lanes` is a power of two between those two.
 std::uint32_t checked_width(std::uint64_t lanes);
 
+/// Makes `width`, which must be in its range, the only one that the profile runs.
+void keep_width(DeviceInfo& profile, std::uint32_t width);
+
 /// The files of profiles/.
 std::span<const EmbeddedFile> profile_files();
 
@@ -37,7 +40,7 @@ DeviceInfo parse_profile(std::string bytes, std::string_view default_base = leas
 DeviceInfo read_profile(const std::filesystem::path& path);
 
 /// The features that wavegrid can make use of on some device, sorted. The engine claims each one
-/// that backend/cpu/identity.cpp does not rule out.
+/// that engine/identity.cpp does not rule out.
 std::span<const std::string> known_features();
 
 }  // namespace wavegrid::geometry

@@ -7,6 +7,7 @@
 
 #include <wavegrid/profile.hpp>
 
+#include "geometry/occupancy.hpp"
 #include "geometry/profile.hpp"
 #include "support/arithmetic.hpp"
 #include "support/fail.hpp"
@@ -16,7 +17,7 @@
 namespace wavegrid::geometry {
 namespace {
 
-using json::if_given, json::Json, json::refuse, json::string_of, json::whole_number;
+using json::if_given, json::Json, json::refuse, json::string_of, json::truth_of, json::whole_number;
 using Names = std::vector<std::string>;
 
 constexpr std::uint32_t format_version = 1;
@@ -25,9 +26,12 @@ constexpr std::uint32_t newest_spirv_minor = 6;
 struct Limit {
   const char* key;
   std::variant<std::uint32_t Limits::*, std::uint64_t Limits::*, Extent Limits::*> member;
+  std::uint64_t least;
 };
 
-#define LIMIT(name) (Limit{#name, &Limits::name})
+#define LIMIT(name) (Limit{#name, &Limits::name, 1})
+// A CUDA device has no images.
+#define IMAGE_LIMIT(name) (Limit{#name, &Limits::name, 0})
 
 constexpr std::array all_limits{
     LIMIT(width),
@@ -43,19 +47,32 @@ constexpr std::array all_limits{
     LIMIT(max_uniform_bytes),
     LIMIT(max_buffers),
     LIMIT(max_uniform_blocks),
-    LIMIT(max_images),
-    LIMIT(max_image_2d),
-    LIMIT(max_image_3d),
+    IMAGE_LIMIT(max_images),
+    IMAGE_LIMIT(max_image_2d),
+    IMAGE_LIMIT(max_image_3d),
     LIMIT(buffer_alignment),
     LIMIT(max_buffer_bytes),
     LIMIT(max_allocation_bytes),
     LIMIT(memory_bytes),
-    LIMIT(max_sampled_images),
-    LIMIT(max_samplers),
-    LIMIT(max_image_1d),
-    LIMIT(max_image_layers),
-    LIMIT(max_buffer_texels),
+    IMAGE_LIMIT(max_sampled_images),
+    IMAGE_LIMIT(max_samplers),
+    IMAGE_LIMIT(max_image_1d),
+    IMAGE_LIMIT(max_image_layers),
+    IMAGE_LIMIT(max_buffer_texels),
     LIMIT(texel_buffer_alignment),
+};
+
+struct Figure {
+  const char* key;
+  std::uint32_t ComputeUnit::* member;
+};
+
+#define FIGURE(name) (Figure{#name, &ComputeUnit::name})
+
+constexpr std::array unit_figures{
+    FIGURE(max_waves),      FIGURE(max_groups),       FIGURE(register_files),
+    FIGURE(file_registers), FIGURE(register_granule), FIGURE(max_thread_registers),
+    FIGURE(shared_bytes),   FIGURE(shared_granule),   FIGURE(reserved_shared_bytes),
 };
 
 Names limit_keys() {
@@ -74,18 +91,19 @@ void check_keys(const Json& object, const Names& keys) {
   }
 }
 
-void read_limit(const Json& value, std::uint64_t& limit) {
-  limit = whole_number(value, 1, max_uint64);
+void read_limit(const Json& value, std::uint64_t least, std::uint64_t& limit) {
+  limit = whole_number(value, least, max_uint64);
 }
 
-void read_limit(const Json& value, std::uint32_t& limit) {
-  limit = static_cast<std::uint32_t>(whole_number(value, 1, max_uint32));
+void read_limit(const Json& value, std::uint64_t least, std::uint32_t& limit) {
+  limit = static_cast<std::uint32_t>(whole_number(value, least, max_uint32));
 }
 
-void read_limit(const Json& value, Extent& limit) {
+void read_limit(const Json& value, std::uint64_t least, Extent& limit) {
   if (!value.is_array() || value.size() != 3) refuse(value, "three numbers, [x, y, z]");
   for (std::size_t axis = 0; axis < 3; ++axis) {
-    with_context(text("along {}", "xyz"[axis]), [&] { read_limit(value[axis], limit[axis]); });
+    with_context(text("along {}", "xyz"[axis]),
+                 [&] { read_limit(value[axis], least, limit[axis]); });
   }
 }
 
@@ -110,7 +128,8 @@ void read_limits(const Json& given, Limits& limits) {
   check_keys(given, limit_keys());
   for (const Limit& limit : all_limits) {
     if_given(given, limit.key, [&](const Json& value) {
-      std::visit([&](auto member) { read_limit(value, limits.*member); }, limit.member);
+      std::visit([&](auto member) { read_limit(value, limit.least, limits.*member); },
+                 limit.member);
     });
   }
   for (const char* key : {"width", "min_width", "max_width"}) {
@@ -133,6 +152,21 @@ void read_limits(const Json& given, Limits& limits) {
     fail("`default_group_threads` is {}, and must be at most `max_group_threads`, which is {}",
          limits.default_group_threads, limits.max_group_threads);
   }
+}
+
+void read_compute_unit(const Json& given, ComputeUnit& unit) {
+  Names keys;
+  for (const Figure& figure : unit_figures) keys.emplace_back(figure.key);
+  keys.emplace_back("is_estimate");
+  check_keys(given, keys);
+  const ComputeUnit inherited = unit;
+  for (const Figure& figure : unit_figures) {
+    if_given(given, figure.key,
+             [&](const Json& value) { read_limit(value, 0, unit.*figure.member); });
+  }
+  // What confirmed the base's figures does not confirm others.
+  if (unit != inherited) unit.is_estimate = true;
+  if_given(given, "is_estimate", [&](const Json& value) { unit.is_estimate = truth_of(value); });
 }
 
 std::uint32_t vendor_id(const Json& value) {
@@ -215,16 +249,18 @@ std::string json_text(Extent value) {
 DeviceInfo parse_profile(std::string bytes, std::string_view default_base) {
   const Json file = json::parse_versioned(std::move(bytes), "profile", format_version);
   check_keys(file, {"version", "base", "name", "vendor_id", "spirv", "groups_keep_running",
-                    "limits", "features", "add_features", "remove_features"});
+                    "limits", "compute_unit", "features", "add_features", "remove_features"});
   DeviceInfo profile = base_of(file, default_base);
   if_given(file, "name", [&](const Json& value) { profile.name = string_of(value); });
   if_given(file, "vendor_id", [&](const Json& value) { profile.vendor_id = vendor_id(value); });
   if_given(file, "spirv", [&](const Json& value) { profile.spirv_minor = spirv_minor(value); });
-  if_given(file, "groups_keep_running", [&](const Json& value) {
-    if (!value.is_boolean()) refuse(value, "true or false");
-    profile.groups_keep_running = value;
-  });
+  if_given(file, "groups_keep_running",
+           [&](const Json& value) { profile.groups_keep_running = truth_of(value); });
+  const std::uint32_t base_width = profile.limits.width;
   if_given(file, "limits", [&](const Json& value) { read_limits(value, profile.limits); });
+  profile.compute_unit = at_width(profile.compute_unit, base_width, profile.limits.width);
+  if_given(file, "compute_unit",
+           [&](const Json& value) { read_compute_unit(value, profile.compute_unit); });
   profile.features = read_features(file, std::move(profile.features));
   return profile;
 }
@@ -238,6 +274,9 @@ std::string wavegrid::to_profile_json(const DeviceInfo& device) {
     const auto value = [&](auto member) { return json_text(device.limits.*member); };
     limits.push_back(text("\n    \"{}\": {}", limit.key, std::visit(value, limit.member)));
   }
+  std::string unit;
+  for (const geometry::Figure& figure : geometry::unit_figures)
+    unit += text("\n    \"{}\": {},", figure.key, device.compute_unit.*figure.member);
   std::vector<std::string> features;
   for (const std::string& name : device.features) features.push_back("\n    " + json_text(name));
   return text(R"({{
@@ -248,11 +287,14 @@ std::string wavegrid::to_profile_json(const DeviceInfo& device) {
   "groups_keep_running": {},
   "limits": {{{}
   }},
+  "compute_unit": {{{}
+    "is_estimate": {}
+  }},
   "features": [{}
   ]
 }}
 )",
               geometry::format_version, json_text(device.name), device.vendor_id,
-              device.spirv_minor, device.groups_keep_running, join(limits, ","),
-              join(features, ","));
+              device.spirv_minor, device.groups_keep_running, join(limits, ","), unit,
+              device.compute_unit.is_estimate, join(features, ","));
 }

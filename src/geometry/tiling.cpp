@@ -1,6 +1,7 @@
 #include "geometry/tiling.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include "support/arithmetic.hpp"
 #include "support/fail.hpp"
@@ -41,7 +42,8 @@ Tiling tile(Grid grid, Extent group_size) {
           "you count threads as groups? Otherwise spread the grid over two axes",
           grid.count[axis], size, "xyz"[axis], threads, max_uint32);
     }
-    const std::uint64_t groups = divide_up(threads, size);
+    const bool is_counted = grid.unit == Grid::Unit::groups || size == 1;
+    const std::uint64_t groups = is_counted ? grid.count[axis] : divide_up(threads, size);
     tiling.group_count[axis] = static_cast<std::uint32_t>(groups);
     tiling.last_size[axis] = static_cast<std::uint32_t>(threads - (groups - 1) * size);
     total = saturating_multiply(total, threads);
@@ -51,6 +53,15 @@ Tiling tile(Grid grid, Extent group_size) {
          grid.unit == Grid::Unit::groups ? "groups" : "threads");
   }
   return tiling;
+}
+
+std::array<std::uint64_t, 3> size_class(const Grid& grid) {
+  std::array<std::uint64_t, 3> rounded{};
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    if (axis < grid.rank || grid.count[axis] != 1)
+      rounded.at(axis) = std::bit_ceil<std::uint64_t>(grid.count[axis]);
+  }
+  return rounded;
 }
 
 std::vector<Region> regions(const Tiling& tiling, Extent max_count, Edges edges) {

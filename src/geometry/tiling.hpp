@@ -1,6 +1,7 @@
 // How a grid falls into groups, and groups into native dispatches.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <vector>
 
@@ -22,6 +23,10 @@ struct Tiling {
 
 /// Throws if a thread's id would not fit 32 bits, or the grid has over `max_grid_threads`.
 Tiling tile(Grid grid, Extent group_size);
+
+/// Each axis rounded up to a power of two. Those past the rank of a grid of groups are 0, since the
+/// rank shapes its groups.
+std::array<std::uint64_t, 3> size_class(const Grid& grid);
 
 /// A box of groups of one size that one native dispatch can launch.
 struct Region {

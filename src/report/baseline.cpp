@@ -11,7 +11,7 @@
 namespace wavegrid::report {
 namespace {
 
-using json::Json, json::refuse, json::string_of;
+using json::Json, json::list_of, json::member, json::refuse, json::string_of;
 
 constexpr std::uint32_t format_version = 1;
 constexpr std::uint64_t max_file_bytes = std::uint64_t{16} << 20;
@@ -36,23 +36,6 @@ Baseline::Entry entry_for(const Finding& finding, Severity severity) {
   return entry;
 }
 
-/// Other keys are passed over, which leaves room for a team's own, such as a reason.
-template <class Read>
-auto member(const Json& object, const char* key, const Read& read) {
-  if (!object.is_object()) refuse(object, "an object, {...}");
-  if (!object.contains(key)) fail("it has no {}", quote(key));
-  return with_context(quote(key), [&] { return read(object[key]); });
-}
-
-template <class Read>
-auto list_of(const Json& list, const Read& read) {
-  if (!list.is_array()) refuse(list, "a list, [...]");
-  std::vector<decltype(read(list))> items;
-  for (const Json& item : list)
-    items.push_back(with_context(text("entry {}", items.size() + 1), [&] { return read(item); }));
-  return items;
-}
-
 std::string read_text(const Json& value) {
   return stored(string_of(value));
 }
@@ -69,6 +52,7 @@ Baseline::Place read_place(const Json& object) {
   return place;
 }
 
+/// Other keys are passed over, which leaves room for a team's own, such as a reason.
 Baseline::Entry read_entry(const Json& object) {
   Baseline::Entry entry;
   entry.rule = member(object, "rule", [](const Json& name) { return rule_named(string_of(name)); });

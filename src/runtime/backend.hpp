@@ -5,12 +5,14 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 
 #include <wavegrid/device_info.hpp>
 #include <wavegrid/format.hpp>
 #include <wavegrid/sampler.hpp>
 #include <wavegrid/signature.hpp>
+#include <wavegrid/source.hpp>
 
 #include "geometry/tiling.hpp"
 #include "spirv/module.hpp"
@@ -66,15 +68,29 @@ struct FormatSupport {
   bool storage_texel_buffer = true;
 };
 
+/// What the driver tells of the code that it made. See PipelineInfo.
+struct Usage {
+  std::uint32_t registers = 0;
+  std::optional<std::uint32_t> spilled_bytes = {};
+  std::optional<std::uint32_t> shared_bytes = {};
+};
+
 /// A kernel at one group size and width. Bindings are in the order of the signature's resources.
 class Program : public Object {
  public:
   virtual bool full_waves() const = 0;
-  virtual std::uint32_t registers() { return 0; }
+  /// Of the hungriest pipeline that it has built.
+  virtual Usage usage() { return {}; }
   /// Does now the work that `launch` would do the first time it met this tiling.
   virtual void prepare(const geometry::Tiling& tiling) = 0;
   virtual void launch(const geometry::Tiling& tiling, std::span<const Binding> bindings) = 0;
   virtual void launch_indirect(Range counts, std::span<const Binding> bindings) = 0;
+};
+
+/// What the library may ask of a compiler, where the back end has a say.
+struct Wishes {
+  std::uint32_t max_registers = 0;  ///< A thread's. 0 for no limit.
+  bool robust = false;              ///< As DeviceOptions::robust_buffers, for one kernel.
 };
 
 struct ProgramDescription {
@@ -82,7 +98,17 @@ struct ProgramDescription {
   const Signature& signature;  ///< It outlives the program.
   Extent group_size;
   std::uint32_t width;
+  std::uint32_t max_group_threads;  ///< The promise, which the group keeps and the device can meet.
+  Wishes wishes;
 };
+
+/// A back end whose one queue already overlaps independent work needs nothing more than this.
+class Stream : public Object {};
+
+class Device;
+
+/// Where this thread's work on `device` is to go, or null for the device's own stream.
+Stream* current_stream(const Device& device);
 
 /// It starts when it is made.
 class Timer : public Object {
@@ -96,6 +122,16 @@ class Device : public Object {
   virtual const DeviceInfo& info() const = 0;
   virtual Statistics statistics() const = 0;
   virtual FormatSupport support_for(Format /*format*/) const { return {}; }
+  /// Throws if the device does not take users' kernels in this language.
+  virtual void check_language(Language /*language*/) const {}
+  /// Throws if it does not take such parameters, whatever its limits and features.
+  virtual void check_parameters(const Signature& /*signature*/) const {}
+  /// Throws if it has no images at all.
+  virtual void check_has_images() const {}
+  /// A buffer that does not start on a multiple of this is bound through a copy.
+  virtual std::uint32_t alignment_for(const Resource& /*buffer*/) const {
+    return info().limits.buffer_alignment;
+  }
 
   /// `bytes` is a multiple of 4, and not 0.
   virtual std::unique_ptr<Memory> allocate(std::uint64_t bytes) = 0;
@@ -104,6 +140,7 @@ class Device : public Object {
                                                  std::uint32_t dimensions, bool layered) = 0;
   virtual std::unique_ptr<Program> build(const ProgramDescription& description) = 0;
   virtual std::unique_ptr<Timer> start_timer() = 0;
+  virtual std::unique_ptr<Stream> create_stream() { return std::make_unique<Stream>(); }
 
   // No range is empty. A fill's offset and size are multiples of 4.
   virtual void upload(Range target, const std::byte* source) = 0;
@@ -113,6 +150,7 @@ class Device : public Object {
 
   virtual void flush() = 0;
   virtual void wait() = 0;
+  virtual void wait_for(Stream& /*stream*/) { wait(); }
 };
 
 }  // namespace wavegrid::backend

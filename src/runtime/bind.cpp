@@ -66,19 +66,25 @@ const char* kind_of(const Descriptor& value) {
   return kinds.at(value.index());
 }
 
-BoundArguments::BoundArguments(const Context& context, const Signature& signature,
+BoundArguments::BoundArguments(const Context& context, const NameIndex& names,
                                const Arguments& arguments, bool zero_rest)
-    : context_(context),
-      signature_(signature),
-      bindings_(signature.resources.size()),
-      slots_(signature.resources.size()),
-      given_(signature.parameters.size()) {
+    : context_(context), signature_(names.signature()) {
+  const Signature& signature = signature_;
+  std::size_t most_slots = signature.resources.size();
+  for (const Argument& argument : arguments) {
+    if (const auto* elements = std::get_if<Argument::Descriptors>(&argument.value))
+      most_slots += elements->size();
+  }
+  // Both grow into the rest as arrays are bound.
+  bindings_ = arena_.take<backend::Binding>(most_slots).first(signature.resources.size());
+  slots_ = arena_.take<Slot>(most_slots).first(signature.resources.size());
+  given_ = arena_.take<bool>(signature.parameters.size());
   for (std::size_t i = 0; i < slots_.size(); ++i) {
-    if (!signature.resources[i].used) continue;
-    slots_[i].bytes.resize(signature.resources[i].size);
+    if (!signature.resources[i].used || signature.resources[i].size == 0) continue;
+    slots_[i].bytes = arena_.take<std::byte>(signature.resources[i].size);
     bindings_[i].bytes = slots_[i].bytes;
   }
-  for (const Argument& argument : arguments) bind(argument);
+  for (const Argument& argument : arguments) bind(names, argument);
   check_complete(zero_rest);
   check_array_lengths();
   for (const Sampling& sampling : signature.samplings) check_sampling(sampling);
@@ -91,10 +97,10 @@ void BoundArguments::mark_given(const Parameter& parameter) {
   given_[index] = true;
 }
 
-void BoundArguments::bind(const Argument& argument) {
+void BoundArguments::bind(const NameIndex& names, const Argument& argument) {
   const auto* bytes = std::get_if<Argument::Bytes>(&argument.value);
   if (bytes != nullptr && bind_struct(argument.name, *bytes)) return;
-  const Parameter* parameter = signature_.find(argument.name);
+  const Parameter* parameter = names.find(argument.name);
   if (parameter == nullptr) return;
   mark_given(*parameter);
   try {
@@ -128,8 +134,7 @@ bool BoundArguments::bind_struct(const std::string& name, const Argument::Bytes&
     mark_given(parameter);
   }
   if (resource && signature_.resources[*resource].used) {
-    const std::span<std::byte> target =
-        std::span(slots_[*resource].bytes).subspan(first, end - first);
+    const std::span<std::byte> target = slots_[*resource].bytes.subspan(first, end - first);
     with_context("argument " + quote(name), [&] { store_struct(target, alignment, bytes); });
   }
   return resource.has_value();
@@ -141,6 +146,7 @@ void BoundArguments::bind_field(const Field& field, std::span<std::byte> block,
   const auto* braced = std::get_if<Argument::Descriptors>(&argument.value);
   if (braced != nullptr && braced->size() == 1) buffer = std::get_if<AnyBuffer>(&braced->front());
   if (const auto* number = std::get_if<Number>(&argument.value)) {
+    if (field.axes.empty() && number->store(field.scalar, &block[field.offset])) return;
     store_numbers(field, block, {number, 1});
   } else if (const auto* numbers = std::get_if<Argument::Numbers>(&argument.value)) {
     store_numbers(field, block, *numbers);

@@ -7,7 +7,9 @@
 #include <wavegrid/argument.hpp>
 #include <wavegrid/signature.hpp>
 
+#include "runtime/name_index.hpp"
 #include "runtime/state.hpp"
+#include "support/arena.hpp"
 
 namespace wavegrid::detail {
 
@@ -21,7 +23,7 @@ const char* kind_of(const Descriptor& value);
 class BoundArguments {
  public:
   /// Throws before anything is queued.
-  BoundArguments(const Context& context, const Signature& signature, const Arguments& arguments,
+  BoundArguments(const Context& context, const NameIndex& names, const Arguments& arguments,
                  bool zero_rest);
 
   /// A device binds only buffers that start on its alignment, so this gives other slices a
@@ -33,8 +35,7 @@ class BoundArguments {
     const Resource* resource = nullptr;
     const AnyBuffer* buffer = nullptr;
     const Image* image = nullptr;
-    AnyBuffer stand_in;
-    std::vector<std::byte> bytes;
+    std::span<std::byte> bytes;
     std::size_t first_element = 0;  // of an array, as a slot
     std::size_t element_count = 0;
   };
@@ -44,7 +45,7 @@ class BoundArguments {
   };
   struct Given;
 
-  void bind(const Argument& argument);
+  void bind(const NameIndex& names, const Argument& argument);
   bool bind_struct(const std::string& name, const Argument::Bytes& bytes);
   void bind_field(const Field& field, std::span<std::byte> block, const Argument& argument);
   void mark_given(const Parameter& parameter);
@@ -62,10 +63,12 @@ class BoundArguments {
 
   const Context& context_;
   const Signature& signature_;
-  std::vector<backend::Binding> bindings_;  // by slot
-  std::vector<Slot> slots_;                 // one for each resource, then the elements of arrays
+  Arena<4096> arena_;
+  std::span<backend::Binding> bindings_;  // by slot
+  std::span<Slot> slots_;                 // one for each resource, then the elements of arrays
+  std::span<bool> given_;                 // by parameter
   std::vector<const AnyBuffer*> pointed_at_;
-  std::vector<bool> given_;  // by parameter
+  std::vector<AnyBuffer> stand_ins_;
 };
 
 }  // namespace wavegrid::detail

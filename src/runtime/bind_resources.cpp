@@ -112,8 +112,8 @@ void BoundArguments::bind_resource(const Parameter& parameter, const Argument& a
   if (elements == nullptr) return refuse(kind_of(argument.value));
   check_length(elements->size(), resource);
   const std::size_t first = slots_.size();
-  slots_.resize(first + elements->size());
-  bindings_.resize(slots_.size());
+  slots_ = {slots_.data(), first + elements->size()};
+  bindings_ = {bindings_.data(), slots_.size()};
   slots_[parameter.resource].first_element = first;
   slots_[parameter.resource].element_count = elements->size();
   for (std::size_t i = 0; i < elements->size(); ++i) {
@@ -202,14 +202,15 @@ void BoundArguments::check_sampling(const Sampling& sampling) const {
 }
 
 std::uint32_t BoundArguments::required_alignment(std::size_t slot) const {
-  const Limits& limits = context_.backend->info().limits;
-  return slots_[slot].resource->is_texel_buffer() ? limits.texel_buffer_alignment
-                                                  : limits.buffer_alignment;
+  const backend::Device& device = *context_.backend;
+  const Resource& resource = *slots_[slot].resource;
+  return resource.is_texel_buffer() ? device.info().limits.texel_buffer_alignment
+                                    : device.alignment_for(resource);
 }
 
 bool BoundArguments::is_misaligned(std::size_t slot) const {
-  return slots_[slot].buffer != nullptr &&
-         bindings_[slot].range.offset % required_alignment(slot) != 0;
+  const std::uint64_t offset = bindings_[slot].range.offset;
+  return offset != 0 && slots_[slot].buffer != nullptr && offset % required_alignment(slot) != 0;
 }
 
 void BoundArguments::check_misaligned_overlaps() const {
@@ -235,23 +236,22 @@ void BoundArguments::check_misaligned_overlaps() const {
 std::span<const backend::Binding> BoundArguments::bindings() {
   for (std::size_t i = 0; i < slots_.size(); ++i) {
     backend::Binding& binding = bindings_[i];
-    binding.elements =
-        std::span(bindings_).subspan(slots_[i].first_element, slots_[i].element_count);
+    binding.elements = bindings_.subspan(slots_[i].first_element, slots_[i].element_count);
     if (!is_misaligned(i)) continue;
     const AnyBuffer& buffer = *slots_[i].buffer;
     const auto twin = std::ranges::find_if(bindings_, [&](const backend::Binding& other) {
       return same_range(other.original, Access::range(buffer));
     });
     if (twin == bindings_.end()) {
-      slots_[i].stand_in =
-          buffer.device().allocate<std::byte>(buffer.size_bytes(), {.zeroed = false});
+      stand_ins_.push_back(
+          buffer.device().allocate<std::byte>(buffer.size_bytes(), {.zeroed = false}));
     }
     binding.range.memory =
-        twin == bindings_.end() ? Access::range(slots_[i].stand_in).memory : twin->range.memory;
+        twin == bindings_.end() ? Access::range(stand_ins_.back()).memory : twin->range.memory;
     binding.range.offset = 0;
     binding.original = Access::range(buffer);
   }
-  return std::span(bindings_).first(signature_.resources.size());
+  return bindings_.first(signature_.resources.size());
 }
 
 }  // namespace wavegrid::detail

@@ -43,6 +43,7 @@ Image allocate_image(const std::shared_ptr<detail::DeviceState>& device, Format 
                      std::uint32_t dimensions, bool layered) {
   backend::Device& backend = device->backend();
   const Limits& limits = backend.info().limits;
+  backend.check_has_images();
   check_image_size(size, dimensions, layered, limits);
   check_allocation(saturating_multiply(size.volume(), info_of(format).texel_bytes()),
                    "an image of " + to_string(size), limits);
@@ -91,9 +92,11 @@ Kernel Device::load(const std::filesystem::path& file, const KernelOptions& opti
 
 Kernel Device::load(const Source& source, const KernelOptions& options) const {
   return with_context(source.path.string(), [&] {
-    if (const auto& witness = Access::state(*this).context->witness) witness->loading(source);
+    const detail::Context& context = *Access::state(*this).context;
+    context.backend->check_language(source.language);
+    if (context.witness) context.witness->loading(source);
     return Access::make<Kernel>(
-        std::make_shared<detail::KernelState>(Access::state(*this).context, source, options));
+        std::make_shared<detail::KernelState>(state_->context, source, options));
   });
 }
 

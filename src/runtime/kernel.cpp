@@ -18,8 +18,10 @@ Extent any_grid() {
 
 /// The axes along which a default group should extend.
 Extent spread_of(const Grid& grid) {
-  if (grid.unit == Grid::Unit::threads) return grid.count;
-  return {2, grid.rank >= 2 ? 2 : 1, grid.rank >= 3 ? 2 : 1};
+  Extent spread = grid.count;
+  for (std::size_t axis = 0; axis < 3 && grid.unit == Grid::Unit::groups; ++axis)
+    spread[axis] = axis < grid.rank ? 2 : 1;
+  return spread;
 }
 
 template <class Run>
@@ -28,9 +30,32 @@ void launch(const detail::Witness::Launch& request, const Run& run) {
   witness ? witness->launch(request, run) : run();
 }
 
-PipelineInfo describe(const detail::Variant& variant) {
-  return {variant.group_size(), variant.width, variant.program->full_waves(),
-          variant.compiled.signature, variant.program->registers()};
+const detail::Variant& variant_for(detail::KernelState& kernel, const Grid& grid,
+                                   const LaunchOptions& options) {
+  const detail::Variant* const tuned = kernel.tuned(grid, options);
+  return tuned != nullptr ? *tuned : kernel.variant(spread_of(grid), options);
+}
+
+PipelineInfo describe(const detail::Variant& variant, bool is_tuned) {
+  const backend::Usage usage = variant.program->usage();
+  return {.group_size = variant.group_size(),
+          .width = variant.width,
+          .full_waves = variant.program->full_waves(),
+          .signature = variant.compiled.signature,
+          .registers = usage.registers,
+          .max_group_threads = variant.compiled.max_group_threads,
+          .spilled_bytes = usage.spilled_bytes,
+          .shared_bytes = usage.shared_bytes,
+          .is_tuned = is_tuned};
+}
+
+std::optional<OnStream> enter_stream(const detail::KernelState& kernel,
+                                     const LaunchOptions& options) {
+  if (!options.stream) return std::nullopt;
+  if (Access::state(options.stream).context.get() != &kernel.context()) {
+    fail("the stream belongs to another Device than the kernel; make both with the same one");
+  }
+  return std::optional<OnStream>(std::in_place, options.stream);
 }
 
 }  // namespace
@@ -43,9 +68,9 @@ detail::KernelState& Access::state(const Kernel& kernel) {
 void Kernel::operator()(Grid grid, const Arguments& arguments, const LaunchOptions& options) const {
   detail::KernelState& kernel = Access::state(*this);
   with_context(kernel.name(), [&] {
-    const detail::Variant& variant = kernel.variant(spread_of(grid), options);
-    detail::BoundArguments bound(kernel.context(), variant.compiled.signature, arguments,
-                                 options.zero_rest);
+    const auto on = enter_stream(kernel, options);
+    const detail::Variant& variant = variant_for(kernel, grid, options);
+    detail::BoundArguments bound(kernel.context(), variant.names, arguments, options.zero_rest);
     if (grid.empty()) return;
     const geometry::Tiling tiling = geometry::tile(grid, variant.group_size());
     const auto bindings = bound.bindings();
@@ -64,9 +89,9 @@ void Kernel::operator()(const IndirectGroups& grid, const Arguments& arguments,
     if (counts.offset % 4 != 0)
       fail("IndirectGroups needs counts that start on a multiple of 4 bytes");
     detail::check_same_device(*Access::state(grid.counts).device, kernel.context());
+    const auto on = enter_stream(kernel, options);
     const detail::Variant& variant = kernel.variant(any_grid(), options);
-    detail::BoundArguments bound(kernel.context(), variant.compiled.signature, arguments,
-                                 options.zero_rest);
+    detail::BoundArguments bound(kernel.context(), variant.names, arguments, options.zero_rest);
     const auto bindings = bound.bindings();
     launch({kernel, variant, std::nullopt, bindings},
            [&] { variant.program->launch_indirect(counts, bindings); });
@@ -76,9 +101,9 @@ void Kernel::operator()(const IndirectGroups& grid, const Arguments& arguments,
 PipelineInfo Kernel::pipeline(Grid grid, const LaunchOptions& options) const {
   detail::KernelState& kernel = Access::state(*this);
   return with_context(kernel.name(), [&] {
-    const detail::Variant& variant = kernel.variant(spread_of(grid), options);
+    const detail::Variant& variant = variant_for(kernel, grid, options);
     if (!grid.empty()) variant.program->prepare(geometry::tile(grid, variant.group_size()));
-    return describe(variant);
+    return describe(variant, kernel.tuned(grid, options) != nullptr);
   });
 }
 

@@ -1,24 +1,38 @@
 #include "runtime/kernel_state.hpp"
 
 #include "runtime/requirements.hpp"
+#include "runtime/tunings.hpp"
 #include "runtime/witness.hpp"
 #include "support/fail.hpp"
 
 namespace wavegrid::detail {
 
+KernelOptions with_constants(KernelOptions options, const std::vector<ConstantValue>& constants) {
+  options.tuned = false;
+  for (const ConstantValue& constant : constants) {
+    std::erase_if(options.constants,
+                  [&](const auto& given) { return given.name == constant.name; });
+    options.constants.push_back(constant);
+  }
+  return options;
+}
+
 KernelState::KernelState(std::shared_ptr<Context> context, const Source& source,
-                         const KernelOptions& options, bool is_own)
+                         const KernelOptions& options, bool is_own, backend::Wishes wishes)
     : adapts_to_device(is_own),
       context_(std::move(context)),
       device_(context_->backend->info()),
       name_(source.path.string()),
       language_(source.language),
+      wishes_(wishes),
       compiler_(source, options,
                 {device_.spirv_minor, device_.limits.default_group_threads,
-                 device_.kind == DeviceInfo::Kind::engine, is_own},
+                 device_.kind == DeviceInfo::Kind::engine, is_own,
+                 context_->witness && context_->witness->wants_calls()},
                 context_->front_end) {
   Variant& first = compiled_for(options.group_size, options.width);
   first_ = &first;
+  context_->backend->check_parameters(first.compiled.signature);
   within_limits([&] { check_features(first.compiled, device_); });
   // An open size waits for the launch, which may bring a smaller one.
   if (options.group_size || !first.compiled.shape.is_open()) checked(first);
@@ -71,17 +85,50 @@ Variant& KernelState::compiled_for(std::optional<Extent> group_size, std::uint32
 const Variant& KernelState::checked(Variant& variant) {
   if (variant.program) return variant;
   const compile::Compiled& compiled = variant.compiled;
+  context_->backend->check_parameters(compiled.signature);
   within_limits([&] {
     check_features(compiled, device_);
     check_limits(compiled, device_.limits);
     geometry::choose_width(variant.width, variant.group_size().volume(), device_.limits);
   });
+  variant.names = NameIndex(compiled.signature);
   variant.program = context_->backend->build(
-      {compiled.module, compiled.signature, variant.group_size(), variant.width});
+      {compiled.module, compiled.signature, variant.group_size(), variant.width,
+       std::min(compiled.max_group_threads, device_.limits.max_group_threads), wishes_});
   return variant;
 }
 
 const Variant& KernelState::variant(Extent grid, const LaunchOptions& options) {
+  if (options.group_size || options.width != 0) return choose(grid, options);
+  auto& usual = usual_[(grid.x > 1 ? 1U : 0U) | (grid.y > 1 ? 2U : 0U) | (grid.z > 1 ? 4U : 0U)];
+  if (const Variant* const known = usual.load(std::memory_order_acquire)) return *known;
+  return *(usual = &choose(grid, options));
+}
+
+std::string KernelState::identity() const {
+  const KernelOptions& options = compiler_.options();
+  return digest(
+      text("{} {} {} ", options.group_size.has_value(), options.width, options.max_group_threads)
+          .append(spirv::bytes_of(spirv::serialize(declared().module))));
+}
+
+const Variant* KernelState::winner_for(const Grid& grid) {
+  const std::scoped_lock lock(mutex_);
+  const std::pair key(grid.unit, geometry::size_class(grid));
+  if (const auto known = tuned_.find(key); known != tuned_.end()) return known->second.variant;
+  Tuned made;
+  if (const std::optional<Winner> winner = recall({device_, identity(), grid})) {
+    with_context("its tuning does not suit it, so run `wavegrid tune` again", [&] {
+      made.kernel = std::make_unique<KernelState>(
+          context_, compiler_.source(), with_constants(compiler_.options(), winner->constants));
+      made.variant = &made.kernel->variant(
+          grid.count, {.group_size = winner->group_size, .width = winner->width});
+    });
+  }
+  return tuned_.emplace(key, std::move(made)).first->second.variant;
+}
+
+const Variant& KernelState::choose(Extent grid, const LaunchOptions& options) {
   const std::scoped_lock lock(mutex_);
   const KernelOptions& defaults = compiler_.options();
   const std::uint32_t default_width = first_->is_pinned ? first_->width : 0;
@@ -93,6 +140,8 @@ const Variant& KernelState::variant(Extent grid, const LaunchOptions& options) {
   // Shared memory may grow with the group, so a default that does not fit is halved until it does.
   const Limits& limits = device_.limits;
   std::uint64_t threads = std::min(limits.default_group_threads, limits.max_group_threads);
+  if (const std::uint64_t promise = defaults.max_group_threads)
+    threads = std::min(threads, promise);
   if (width != 0) threads = std::min(threads, std::uint64_t{width} * limits.max_group_waves);
   std::uint64_t larger_needs = 0;
   for (;; threads /= 2) {

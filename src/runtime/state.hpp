@@ -49,6 +49,11 @@ struct ImageState {
   bool layered;
 };
 
+struct StreamState {
+  std::shared_ptr<Context> context;
+  std::unique_ptr<backend::Stream> stream;
+};
+
 struct TimerState {
   std::unique_ptr<backend::Timer> timer;
 };
@@ -69,8 +74,11 @@ struct Access {
   static KernelState& state(const Kernel& kernel);
   static ImageState& state(const Image& image);
   static Allocation& state(const AnyBuffer& buffer);
+  static StreamState& state(const Stream& stream);
 
+  static backend::Stream* stream_for(const OnStream* innermost, const backend::Device& device);
   static backend::Range range(const AnyBuffer& buffer);
+  static std::weak_ptr<Allocation> watch(const AnyBuffer& buffer) { return buffer.allocation_; }
   static Buffer<std::byte> with_bytes_before(AnyBuffer slice, std::size_t bytes);
 };
 

@@ -58,6 +58,15 @@ std::string misfit(const AnyBuffer& buffer, const BufferType& view) {
   return {};
 }
 
+/// The common cases of `misfit` having nothing to say.
+bool plainly_fits(const ElementType& given, const BufferType& view) {
+  if (view.header.size != 0 || view.min_count != 0) return false;
+  const std::vector<Field>& fields = view.element.fields;
+  return given.raw ||
+         (given.size == view.element.size && fields.size() == 1 && fields.front().axes.empty() &&
+          given.scalar == fields.front().scalar && given.size == size_of(fields.front().scalar));
+}
+
 void check_format(Format format, const ImageType& type, const char* owner) {
   const FormatInfo given = info_of(format);
   if (type.format && *type.format != format) {
@@ -86,7 +95,7 @@ std::string shape_name(std::uint32_t dimensions, bool layered) {
 
 void check_buffer(const AnyBuffer& buffer, std::span<const BufferType> views) {
   for (const BufferType& view : views) {
-    if (misfit(buffer, view).empty()) return;
+    if (plainly_fits(buffer.element_type(), view) || misfit(buffer, view).empty()) return;
   }
   fail("{}", misfit(buffer, views.front()));
 }

@@ -29,6 +29,9 @@ class Witness {
 
   virtual ~Witness() = default;
 
+  /// Whether kernels are to be compiled with their calls left in, so that each keeps its line.
+  virtual bool wants_calls() const { return false; }
+
   virtual void loading(const Source& source) = 0;
   /// The kernel asks for more than the device has. The error is thrown next.
   virtual void refused(const Error& error) = 0;

@@ -7,6 +7,7 @@
 #include "spirv/constants.hpp"
 #include "spirv/layout.hpp"
 #include "spirv/reflect_images.hpp"
+#include "spirv/shared_bytes.hpp"
 #include "support/arithmetic.hpp"
 #include "support/fail.hpp"
 #include "support/strings.hpp"
@@ -73,6 +74,7 @@ class Reflector {
     for (const SampledPair& pair : sampled_pairs(index_, constants_)) add_sampling(pair);
     signature_.uses_addresses =
         index_.module().has(spv::Capability::PhysicalStorageBufferAddresses);
+    signature_.shared_bytes = shared_bytes(index_, layouts_);
     signature_.constants = specialization_constants(index_.module());
     signature_.features = required_features(index_);
     return std::move(signature_);
@@ -100,15 +102,6 @@ class Reflector {
     const Instruction& type = index_.pointee(id);
     const auto storage = variable.as<StorageClass>(0);
     if (storage == StorageClass::Private && is_used(id)) add_size(signature_.private_bytes, id);
-    if (storage == StorageClass::Workgroup && is_used(id)) {
-      // Shared blocks with an explicit layout all start at the same address.
-      if (!index_.decoration(type.result, Decoration::Block)) {
-        add_size(signature_.shared_bytes, id);
-      } else {
-        signature_.shared_bytes =
-            std::max(signature_.shared_bytes, layouts_.natural_size(type.result));
-      }
-    }
     if (storage == StorageClass::PushConstant) {
       add_members(id, type, Resource::Kind::push_constants);
     } else if (index_.decoration(id, Decoration::Binding)) {

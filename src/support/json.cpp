@@ -100,4 +100,14 @@ std::string string_of(const Json& value) {
   return value;
 }
 
+bool truth_of(const Json& value) {
+  if (!value.is_boolean()) refuse(value, "true or false");
+  return value;
+}
+
+std::uint64_t number_at(const Json& object, const char* key, std::uint64_t least,
+                        std::uint64_t most) {
+  return member(object, key, [&](const Json& value) { return whole_number(value, least, most); });
+}
+
 }  // namespace wavegrid::json

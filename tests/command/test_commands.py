@@ -113,11 +113,12 @@ class Commands(CommandTest):
 
     def test_no_device_is_status_3(self):
         hidden = {"VK_DRIVER_FILES": "absent.json", "VK_ICD_FILENAMES": "absent.json"}
+        hidden["CUDA_VISIBLE_DEVICES"] = ""
         failed = self.call(f"{RUN} factor=2 --device vulkan", status=3, **hidden)
         self.assertIn("no device", failed.stderr)
         listed = json.loads(self.call("devices --json", **hidden).stdout)
         self.assertEqual([device["id"] for device in listed["devices"]], ["cpu"])
-        self.assertEqual(len(listed["problems"]), 1)
+        self.assertEqual(len(listed["problems"]), 2)
         fallen_back = self.call(f"{RUN} factor=2 --device auto --print dst -v", **hidden)
         self.assertEqual(fallen_back.stdout.split(), list("2460"))
         self.assertIn("CPU engine", fallen_back.stderr)
@@ -143,6 +144,25 @@ class Commands(CommandTest):
         self.assertEqual(result.stdout.split(), ["8", "10"])
         self.assertIn("libwavegrid", result.stderr)
         self.assertNotIn("libslang", result.stderr)
+
+    def test_cuda_source_has_the_promise_and_takes_the_grid_only_if_asked(self):
+        self.call("compile scale.slang --target cuda --max-group-threads 512 -o groups.cu")
+        self.call("compile scale.slang --target cuda --exact-threads -o threads.cu")
+        self.assertIn(b"__launch_bounds__(512", self.read("groups.cu"))
+        self.assertNotIn(b"`thread_count`", self.read("groups.cu"))
+        self.assertIn(b"`thread_count`", self.read("threads.cu"))
+        self.refused("compile scale.slang --target spirv --exact-threads -o a", "whole groups")
+
+    def test_a_finding_never_names_a_cached_copy_of_the_kernel(self):
+        kernel = self.read("scale.slang")
+        cache = str(self.folder / "cache")
+        for folder in (self.folder / "first", self.folder / "second"):
+            folder.mkdir()
+            self.folder = folder
+            line = f"check {self.write('k.slang', kernel)} --groups 1 src=1 dst=1 --zero-rest"
+            self.assertIn(
+                "--> k.slang:", self.call(line, status=1, WAVEGRID_CACHE_DIR=cache).stdout
+            )
 
     def test_a_second_run_compiles_nothing(self):
         def run(**environment):

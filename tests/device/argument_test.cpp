@@ -185,6 +185,7 @@ TEST(Arguments, PointersTakeBuffers) {
 }
 
 TEST(Arguments, StorageImagesOfTwoAndThreeDimensions) {
+  SKIP_WITHOUT_IMAGES();
   const Kernel kernel = slang(R"(
     [format("rgba8")] RWTexture2D<float4> flat;
     [format("r32ui")] RWTexture3D<uint> volume;

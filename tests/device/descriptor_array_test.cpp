@@ -48,7 +48,10 @@ TEST(DescriptorArrays, ElementsMayBeAnySlice) {
   kernel(Groups{1}, {{"bufs", {words.slice(1, 2), words.slice(5, 3)}}, {"sum", sum}});
   EXPECT_EQ(sum.download()[0], 1U + 2 + 5 + 3);
   EXPECT_EQ(words.download(), (Words{0, 2, 2, 3, 4, 6, 6, 7}));
-  if (limits().buffer_alignment > 4) {
+  if (is_cuda()) {  // which binds any slice of words in place
+    kernel(Groups{1}, {{"bufs", {words.slice(1, 2), words.slice(0, 3)}}, {"sum", sum}});
+    EXPECT_EQ(words.download(), (Words{1, 3, 2, 3, 4, 6, 6, 7}));
+  } else if (limits().buffer_alignment > 4) {
     EXPECT_REFUSED(
         kernel(Groups{1}, {{"bufs", {words.slice(1, 2), words.slice(0, 3)}}, {"sum", sum}}),
         "overlap");
@@ -208,6 +211,7 @@ TEST(DescriptorArrays, OfEveryKindInSlang) {
 }
 
 TEST(DescriptorArrays, ASamplerIsHeldOnlyToTheImagesThatItMeets) {
+  SKIP_WITHOUT_IMAGES();
   const Kernel kernel = glsl(R"(
     layout(binding = 0) uniform utexture2D image;
     layout(binding = 1) uniform sampler samplers[2];

@@ -2,10 +2,25 @@
 
 #include <hwy/targets.h>
 
+#include "backend/cuda/cuda_backend.hpp"
+#include "runtime/state.hpp"
 #include "support/fail.hpp"
 #include "support/strings.hpp"
 
 namespace wavegrid::test {
+
+namespace {
+
+class CudaOrSkip final : public testing::Environment {
+  void SetUp() override {
+    if (environment("WAVEGRID_DEVICE") == "cuda" && !cuda::has_gpu())
+      GTEST_SKIP() << "it needs a CUDA GPU";
+  }
+};
+// NOLINTNEXTLINE(bugprone-throwing-static-initialization)
+const testing::Environment* const cuda_or_skip = testing::AddGlobalTestEnvironment(new CudaOrSkip);
+
+}  // namespace
 
 Device open_device() {
   DeviceOptions options;
@@ -25,6 +40,9 @@ Device open_device() {
       fail("WAVEGRID_TEST_ENGINE has the unknown word {}", quote(word));
     }
   }
+  // Many tests are in GLSL, and are as good a trial of the translation.
+  if (environment("WAVEGRID_DEVICE") == "cuda")
+    return detail::Access::make_device(cuda::open(std::nullopt, options, cuda::Languages::all));
   return Device::open({}, options);
 }
 

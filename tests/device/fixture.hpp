@@ -23,6 +23,10 @@ inline bool is_engine() {
   return device().info().kind == DeviceInfo::Kind::engine;
 }
 
+inline bool is_cuda() {
+  return device().info().id.starts_with("cuda");
+}
+
 inline const Limits& limits() {
   return device().info().limits;
 }
@@ -52,6 +56,9 @@ inline Words random_words(std::size_t count, std::uint64_t range) {
   for (std::uint32_t& word : words) word = static_cast<std::uint32_t>(random() % range);
   return words;
 }
+
+#define SKIP_WITHOUT_IMAGES() \
+  if (is_cuda()) GTEST_SKIP() << "CUDA has no images"
 
 /// Where the device lacks `feature`, checks that `code` is refused by that name and ends the test.
 #define LOAD_OR_EXPECT_MISSING(kernel, feature, load) \

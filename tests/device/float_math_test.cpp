@@ -248,18 +248,26 @@ TEST(FloatMath, Half) {
   }
 }
 
+std::vector<Function> without_faulty(std::vector<Function> functions, std::uint32_t bits) {
+  if (misrounds_ties(device().info(), bits)) {
+    std::erase_if(functions, [](const Function& function) {
+      return std::string_view(function.code).starts_with("roundEven");
+    });
+  }
+  return functions;
+}
+
 TEST(FloatMath, Single) {
-  expect_functions(load(32, all_functions()), 32, all_functions());
+  const std::vector<Function> functions = without_faulty(all_functions(), 32);
+  expect_functions(load(32, functions), 32, functions);
 }
 
 TEST(FloatMath, Double) {
-  std::vector<Function> functions = of_every_size();
+  std::vector<Function> functions = without_faulty(of_every_size(), 64);
   if (crashes_on_joined_words(device().info())) {
     std::erase_if(functions, [](const Function& function) {
       const std::string_view code = function.code;
-      // At that width it also rounds 7.5 to 7.
-      return code.starts_with("frexp") || code.starts_with("ldexp") || code.starts_with("modf") ||
-             code.starts_with("roundEven");
+      return code.starts_with("frexp") || code.starts_with("ldexp") || code.starts_with("modf");
     });
   }
   LOAD_OR_EXPECT_MISSING(kernel, "shaderFloat64", load(64, functions));

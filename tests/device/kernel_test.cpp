@@ -1,4 +1,5 @@
 #include "device/fixture.hpp"
+#include "driver_faults.hpp"
 
 namespace wavegrid::test {
 namespace {
@@ -16,7 +17,7 @@ TEST(Kernels, TheDeviceHasTheWidthThatThisRunIsFor) {
       1);
   EXPECT_EQ(seen[0], limits().width);
   const auto wanted = environment("WAVEGRID_TEST_SOFTWARE_WIDTH");
-  if (wanted && device().info().kind >= DeviceInfo::Kind::software) {
+  if (wanted && !is_real_gpu(device().info())) {
     EXPECT_EQ(std::to_string(seen[0]), *wanted);
   }
 }

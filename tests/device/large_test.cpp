@@ -1,6 +1,8 @@
 // The largest sizes, and many repeats to flush out races. Data is made and checked on the device.
 // WAVEGRID_TEST_LARGE runs them on a CPU too, which suits only a profile with small buffers.
+#include "algorithm/checks.hpp"
 #include "device/fixture.hpp"
+#include "driver_faults.hpp"
 #include "support/fail.hpp"
 
 namespace wavegrid::test {
@@ -65,7 +67,7 @@ std::string is_sorted(std::size_t size) {
 class Large : public testing::Test {
  protected:
   void SetUp() override {
-    const bool is_gpu = !is_engine() && device().info().kind != DeviceInfo::Kind::software;
+    const bool is_gpu = is_real_gpu(device().info());
     if (!is_gpu && !environment("WAVEGRID_TEST_LARGE")) GTEST_SKIP() << "it needs a GPU";
   }
 
@@ -134,7 +136,7 @@ TEST_F(Large, HistogramAndScatter) {
 }
 
 TEST_F(Large, BytesPastTwoToTheThirty) {
-  const std::size_t size = most_bytes / 4 * 4 - 1;
+  const std::size_t size = std::min<std::size_t>(most_bytes / 4 * 4, algorithm::max_elements) - 1;
   Words expected(251);
   for (std::size_t bin = 0; bin < 251; ++bin)
     expected[bin] = static_cast<std::uint32_t>((size + 250 - bin) / 251);

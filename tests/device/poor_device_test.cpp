@@ -76,6 +76,7 @@ class PoorDevice : public testing::Test {
 };
 
 TEST_F(PoorDevice, NamesTheFormatThatItLacks) {
+  SKIP_WITHOUT_IMAGES();
   EXPECT_REFUSED(image(Format::rg16), "no images of rg16");
   const Kernel sample = load("Sampler2D<float> t;", "t.SampleLevel(0.5, 0)");
   EXPECT_REFUSED(run(sample, {"t", image(Format::rgba32f)}), "no sampled images of rgba32f");
@@ -90,6 +91,7 @@ TEST_F(PoorDevice, NamesTheFormatThatItLacks) {
 }
 
 TEST_F(PoorDevice, AFormatWithNoFilterCanStillBeRead) {
+  SKIP_WITHOUT_IMAGES();
   const Image floats = image(Format::r32f);
   floats.upload(std::vector{2.5F});
   const Kernel sample = load("Sampler2D<float> t;", "t.SampleLevel(0.5, 0)");

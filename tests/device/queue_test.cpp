@@ -28,8 +28,9 @@ TEST(Queue, OnlyDependentWorkGetsABarrier) {
   add(kernel, source, part(1), 2);
   add(kernel, source, part(2), 3);
   EXPECT_EQ(barriers(), 0U);
-  add(kernel, part(2), part(3), 4);               // reads what was written
-  const std::uint64_t one = is_engine() ? 0 : 1;  // the engine finishes each launch before the next
+  add(kernel, part(2), part(3), 4);  // reads what was written
+  // The engine and a CUDA stream finish each launch before the next.
+  const std::uint64_t one = is_engine() || is_cuda() ? 0 : 1;
   EXPECT_EQ(barriers(), one);
   add(kernel, source, part(2), 5);  // writes what was read
   EXPECT_EQ(barriers(), 2 * one);
@@ -130,7 +131,7 @@ TEST(Queue, ObjectsMayGoInAnyOrder) {
     std::optional source = own->upload(iota(100));
     std::optional timer = own->start_timer();
     const auto target = own->allocate<std::uint32_t>(100);
-    own->allocate_image_2d(Format::r32f, {4, 4});
+    if (!is_cuda()) own->allocate_image_2d(Format::r32f, {4, 4});
     add(*kernel, *source, target, 0);
     for (const int which : order) {
       if (which == 0) own.reset();

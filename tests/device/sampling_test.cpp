@@ -77,6 +77,7 @@ std::vector<Shape> shapes() {
 }
 
 TEST(Sampling, EveryFilterAndAddressModeOnEveryShape) {
+  SKIP_WITHOUT_IMAGES();
   for (const auto& [name, swizzle, host] : shapes()) {
     SCOPED_TRACE(name);
     const Kernel separate =
@@ -96,6 +97,7 @@ TEST(Sampling, EveryFilterAndAddressModeOnEveryShape) {
 }
 
 TEST(Sampling, HlslRegistersAndSpirv) {
+  SKIP_WITHOUT_IMAGES();
   const Source source = Source::slang(R"(
     Texture2D<float4> tex : register(t0);
     SamplerState smp : register(s0);
@@ -111,6 +113,7 @@ TEST(Sampling, HlslRegistersAndSpirv) {
 }
 
 TEST(Sampling, OffsetsAndProjection) {
+  SKIP_WITHOUT_IMAGES();
   const HostImage host({7, 5}, 2);
   const Kernel offset = in_slang("Sampler2D<float4> tex;", "tex.SampleLevel(p.xy, 0, int2(-3, 2))");
   const Kernel projected = in_glsl("layout(binding = 0) uniform sampler2D tex;",
@@ -149,6 +152,7 @@ void expect_gathers(const Kernel& kernel, const std::array<Position, 4>& offsets
 }
 
 TEST(Sampling, Gather) {
+  SKIP_WITHOUT_IMAGES();
   const std::string tex = "layout(binding = 0) uniform sampler2D tex;";
   expect_gathers(in_slang("Sampler2D<float4> tex;", "tex.GatherGreen(p.xy)"),
                  {{{0, 1}, {1, 1}, {1, 0}, {0, 0}}});
@@ -163,6 +167,7 @@ TEST(Sampling, Gather) {
 }
 
 TEST(Sampling, FetchesAndSizes) {
+  SKIP_WITHOUT_IMAGES();
   for (const auto& [name, swizzle, host] : shapes()) {
     SCOPED_TRACE(name);
     std::vector<Vector> points;
@@ -192,6 +197,7 @@ TEST(Sampling, FetchesAndSizes) {
 }
 
 TEST(Sampling, IntegersAndMissingChannels) {
+  SKIP_WITHOUT_IMAGES();
   const Kernel kernel = in_glsl(
       "layout(binding = 0) uniform isampler2D tex;",
       "vec4(textureLod(tex, p.xy, 0).xyw, texelFetchOffset(tex, ivec2(0), 0, ivec2(1, 0)).x)");
@@ -206,6 +212,7 @@ TEST(Sampling, IntegersAndMissingChannels) {
 }
 
 TEST(Sampling, PairsAreFollowedThroughCalls) {
+  SKIP_WITHOUT_IMAGES();
   const Kernel kernel = in_glsl(R"(
     layout(binding = 0) uniform utexture2D a;
     layout(binding = 1) uniform texture2D b;
@@ -229,6 +236,7 @@ TEST(Sampling, PairsAreFollowedThroughCalls) {
 }
 
 TEST(Sampling, SeesWhatEarlierKernelsStored) {
+  SKIP_WITHOUT_IMAGES();
   const Kernel step = slang(R"(
     Sampler2D<float> from;
     [format("r32f")] RWTexture2D<float> to;
@@ -252,6 +260,7 @@ TEST(Sampling, SeesWhatEarlierKernelsStored) {
 }
 
 TEST(Sampling, WrongArgumentsAreRefused) {
+  SKIP_WITHOUT_IMAGES();
   const Kernel kernel =
       in_slang("Texture3D<float4> tex; SamplerState smp;", "tex.SampleLevel(smp, p.xyz, 0)");
   const Image image = device().allocate_image_3d(Format::rgba8, {2, 2, 2});
@@ -274,6 +283,7 @@ TEST(Sampling, WrongArgumentsAreRefused) {
 }
 
 TEST(Sampling, OtherKindsOfImageAreRefusedByName) {
+  SKIP_WITHOUT_IMAGES();
   const std::string uniform = "layout(binding = 0) uniform ";
   EXPECT_REFUSED(in_glsl(uniform + "samplerCube sky;", "textureLod(sky, p.xyz, 0)"), "`sky`",
                  "cube");

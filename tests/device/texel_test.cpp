@@ -5,6 +5,7 @@ namespace wavegrid::test {
 namespace {
 
 TEST(Texels, StorageImagesOfOneDimensionAndWithLayers) {
+  SKIP_WITHOUT_IMAGES();
   const Kernel kernel = glsl(R"(
     layout(local_size_x = 4, local_size_y = 2) in;
     layout(binding = 0, r32ui) readonly uniform uimage1D row;
@@ -31,6 +32,7 @@ TEST(Texels, StorageImagesOfOneDimensionAndWithLayers) {
 }
 
 TEST(Texels, ImageSizesAreChecked) {
+  SKIP_WITHOUT_IMAGES();
   const Device& on = device();
   EXPECT_REFUSED(on.allocate_image_1d(Format::r32f, {4, 2}), "1D image", "height is 1");
   EXPECT_REFUSED(on.allocate_layered_image_1d(Format::r32f, {4, 2, 2}), "depth is 1");
@@ -41,6 +43,7 @@ TEST(Texels, ImageSizesAreChecked) {
 }
 
 TEST(Texels, AtomicsOnImagesAndTexelBuffers) {
+  SKIP_WITHOUT_IMAGES();
   const Kernel kernel = glsl(R"(
     layout(local_size_x = 64) in;
     layout(binding = 0, r32ui) uniform uimage2DArray counts;
@@ -75,6 +78,7 @@ Kernel converter() {
 }
 
 TEST(Texels, BuffersConvertTheirFormat) {
+  SKIP_WITHOUT_IMAGES();
   const Kernel kernel = converter();
   const auto dst = device().allocate<float>(12);
   const auto expect = [&](const TexelBuffer& src, const std::vector<float>& expected) {
@@ -91,6 +95,7 @@ TEST(Texels, BuffersConvertTheirFormat) {
 }
 
 TEST(Texels, BuffersMayBeAnySlice) {
+  SKIP_WITHOUT_IMAGES();
   const Kernel kernel = glsl(R"(
     layout(local_size_x = 8) in;
     layout(binding = 0) uniform usamplerBuffer src;
@@ -111,6 +116,7 @@ TEST(Texels, BuffersMayBeAnySlice) {
 }
 
 TEST(Texels, WrongBuffersAreRefused) {
+  SKIP_WITHOUT_IMAGES();
   const Kernel kernel = converter();
   const auto floats = device().allocate<float>(6);
   const auto with = [&](const Argument& argument) { kernel(Groups{1}, {argument}); };

@@ -208,10 +208,13 @@ std::string Expressions::real(Type type, int depth) {
                      type, depth),
                 type);
   }
+  const char* round = test::misrounds_ties(device_, type.bits)
+                          ? "roundEven($v * $T(0.5) + $T(0.25))"
+                          : "roundEven($v * $T(0.5))";
   return fill(
       dice_.pick({"(-$v)", "abs($v)", "sign($v)", "min($v, $v)", "max($v, $v)",
                   "clamp($v, $T(-1$n), $T(2$n))", "floor($v * $T(0.25))", "ceil($v * $T(0.75))",
-                  "roundEven($v * $T(0.5))", "(fract($v * $T(0.125)) * $T(8))", "step($v, $v)"}),
+                  round, "(fract($v * $T(0.125)) * $T(8))", "step($v, $v)"}),
       type, depth);
 }
 

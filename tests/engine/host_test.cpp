@@ -1,7 +1,7 @@
 // What a kernel tells the host: printf, and events for an observer.
 #include "backend/cpu/cpu_backend.hpp"
-#include "backend/cpu/identity.hpp"
 #include "engine/fixture.hpp"
+#include "engine/identity.hpp"
 #include "engine/observer.hpp"
 #include "runtime/state.hpp"
 #include "support/fail.hpp"
@@ -73,7 +73,7 @@ struct Log : engine::Observer {
 
 TEST(Observer, HearsOfEachAccessWithItsThreadAndLine) {
   const auto log = std::make_shared<Log>();
-  run(detail::Access::make_device(cpu::open(cpu::describe("cpu:4"), {}, {log})),
+  run(detail::Access::make_device(cpu::open(engine::describe("cpu:4"), {}, {log})),
       R"(layout(local_size_y = 2) in;
     shared uint s;
     void main() {

@@ -1,8 +1,8 @@
 // Every algorithm with a look-back gets past a group that stalls, and is right after that.
 #include "algorithm/tuning.hpp"
 #include "backend/cpu/cpu_backend.hpp"
-#include "backend/cpu/identity.hpp"
 #include "engine/fixture.hpp"
+#include "engine/identity.hpp"
 #include "engine/observer.hpp"
 #include "runtime/state.hpp"
 
@@ -33,7 +33,7 @@ class LookBack : public testing::TestWithParam<const char*> {
     const auto falls_back = [&](Schedule schedule, bool is_ragged) {
       const auto observer = std::make_shared<Fallbacks>();
       const Device device = detail::Access::make_device(
-          cpu::open(cpu::describe(GetParam()), {.schedule = schedule}, {observer}));
+          cpu::open(engine::describe(GetParam()), {.schedule = schedule}, {observer}));
       if (is_ragged) tune_raggedly(device);
       EXPECT_TRUE(is_right(device)) << (is_ragged ? "in ragged tiles" : "in the table's tiles");
       return observer->count != 0;

@@ -61,7 +61,7 @@ wavegrid_fuzzer(png PARTS ${array_parts})
 wavegrid_fuzzer(text PARTS ${array_parts})
 wavegrid_fuzzer(value PARTS ${array_parts} FLAGS -max_len=256)
 wavegrid_fuzzer(profile PARTS wavegrid_support wavegrid_types wavegrid_geometry)
-wavegrid_fuzzer(baseline PARTS wavegrid_support wavegrid_report)
+wavegrid_fuzzer(baseline PARTS wavegrid_support wavegrid_report wavegrid_types)
 # Once a module is invalid, more mutations of it are wasted.
 wavegrid_fuzzer(spirv PARTS ${wavegrid_parts} MUTATOR wavegrid_fuzz_spirv_mutator
                 FLAGS -max_len=32768 -mutate_depth=2)

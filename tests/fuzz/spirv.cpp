@@ -1,8 +1,8 @@
 // Takes a module the way that loading a .spv does, then through Vulkan's rewrites, and runs it on
 // the engine.
-#include "backend/cpu/identity.hpp"
 #include "compile/compiler.hpp"
 #include "engine/engine.hpp"
+#include "engine/identity.hpp"
 #include "runtime/requirements.hpp"
 #include "spirv/reflect.hpp"
 #include "spirv/rewrite.hpp"
@@ -13,7 +13,7 @@ namespace wavegrid::fuzz {
 namespace {
 
 compile::Compiled load(const Source& source) {
-  static const DeviceInfo device = cpu::describe("cpu");
+  static const DeviceInfo device = engine::describe("cpu");
   compile::CachedFrontEnd front_end(DiskCache(""));
   compile::Compiled kernel =
       compile::Compiler(source, {}, {.spirv_minor = 6, .is_engine = true}, front_end)
@@ -62,8 +62,11 @@ void run_on_engine(const compile::Compiled& kernel, std::uint32_t choices) {
   const engine::Region region{reinterpret_cast<std::byte*>(memory.data()), 4 * words};
   const engine::Descriptor descriptor{
       .memory = region,
-      .texture = {static_cast<Format>(choices % 30), {4, 3, 2}, 1 + choices % 3},
-      .sampler = {.address = static_cast<Sampler::Address>(choices % 4)},
+      .texture = {engine::texel_format(static_cast<Format>(choices % 30)),
+                  {4, 3, 2},
+                  1 + choices % 3,
+                  1 + choices % 2},
+      .sampler = engine::sampler_state({.address = static_cast<Sampler::Address>(choices % 4)}),
       .element_count = 2};
   const std::vector descriptors(code.slots.size() + 2, descriptor);
   const std::array allocations{engine::Region{}, region};

@@ -1,4 +1,4 @@
-// The Slang module's masks, grid and atomics, and the trials of its collectives.
+// The Slang modules' masks, grid, atomics and Metal's names, and the trials of the collectives.
 #include "module/trials.hpp"
 #include "shipped/parts.hpp"
 
@@ -44,6 +44,44 @@ RWStructuredBuffer<uint> dst, counter;
   if (src[i] % 7 != 0) wg::tally(counter, src[i] % 5, src[i] % 5 < 3);
 })";
 
+// Shuffles read from absent lanes in the partial waves, and those values are dropped.
+constexpr const char* metal_kernel = R"(
+import metal;
+StructuredBuffer<uint> src;
+RWStructuredBuffer<uint> dst;
+groupshared uint by_wave[50], own[50];
+
+[numthreads(50, 1, 1)] void main() {
+  let lane = thread_index_in_simdgroup;
+  let width = threads_per_simdgroup;
+  let here = simd_active_threads_mask().lanes;
+  let x = src[thread_position_in_grid.x];
+  let next = simd_shuffle_down(lane, 1);
+  let filled = simd_shuffle_and_fill_down(lane, 0u, 1);
+  var right = simd_shuffle_up(lane, 1) == max(lane, 1) - 1;
+  if (lane + 1 == width || here.has(lane + 1))
+    right &= (next == min(lane + 1, width - 1)) & (filled == (lane + 1) % width);
+
+  own[thread_index_in_threadgroup] = x;
+  simdgroup_barrier(mem_flags::mem_threadgroup);
+  right &= own[simd_broadcast_first(thread_index_in_threadgroup)] == simd_broadcast_first(x);
+
+  let sum = simd_sum(x);
+  if (simd_is_first()) by_wave[simdgroup_index_in_threadgroup] = sum;
+  threadgroup_barrier(mem_flags::mem_threadgroup);
+  uint total = 0;
+  for (uint wave = 0; wave < simdgroups_per_threadgroup; ++wave) total += by_wave[wave];
+  for (uint i = wg::stride_start(); i < 500; i = wg::stride_next(i))
+    dst[i] = 2 * total + uint(right);
+})";
+
+void run_metal(const Device& device, const Path& root) {
+  const auto dst = device.allocate<uint32_t>(500);
+  device.load(Source::slang(metal_kernel), {.include_paths = {root / "shaders"}})(
+      Threads{231}, {{"src", below(device, 1000, 231)}, {"dst", dst}});
+  dst.download();
+}
+
 }  // namespace
 
 void add_module(Workloads& all) {
@@ -66,6 +104,7 @@ void add_module(Workloads& all) {
   add("module_tally", "tally", Threads{231}, 231);
   add("module_masks", "masks", Threads{231}, 231);
   add("module_grid", "grid", Threads{11, 7, 3}, 231);
+  all.push_back({"module_metal", "", {}, run_metal});
 
   // Other tests judge what a trial returns.
   for (const ModuleTrial& trial : module_trials()) {

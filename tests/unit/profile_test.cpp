@@ -2,8 +2,8 @@
 
 #include <wavegrid/profile.hpp>
 
-#include "backend/cpu/identity.hpp"
 #include "common.hpp"
+#include "engine/identity.hpp"
 
 namespace wavegrid::test {
 namespace {
@@ -67,9 +67,10 @@ TEST(Profile, WhatIsWrittenReadsBack) {
     EXPECT_EQ(read.spirv_minor, profile.spirv_minor);
     EXPECT_EQ(read.groups_keep_running, profile.groups_keep_running);
     EXPECT_EQ(read.limits, profile.limits);
+    EXPECT_EQ(read.compute_unit, profile.compute_unit);
     EXPECT_EQ(read.features, profile.features);
   }
-  DeviceInfo odd = cpu::describe("cpu");
+  DeviceInfo odd = engine::describe("cpu");
   odd.name = "a \"GPU\"\n\xff";
   odd.features = {};
   const DeviceInfo read = parse_profile(to_profile_json(odd));
@@ -149,7 +150,7 @@ TEST(Profile, BadLimitsAreExplained) {
 }
 
 TEST(CpuIdentity, TheEngineAsItself) {
-  const DeviceInfo plain = cpu::list().at(0);
+  const DeviceInfo plain = engine::list().at(0);
   EXPECT_EQ(plain.id, "cpu");
   EXPECT_EQ(plain.name, "wavegrid CPU engine");
   EXPECT_EQ(plain.kind, DeviceInfo::Kind::engine);
@@ -158,7 +159,7 @@ TEST(CpuIdentity, TheEngineAsItself) {
   EXPECT_TRUE(plain.has("subgroupPartitioned") && plain.has("shaderSharedFloat16AtomicAdd"));
   EXPECT_FALSE(plain.has("cooperativeMatrix") || plain.has("shaderRoundingModeRTZFloat32"));
   for (std::uint32_t width = 4; width <= 128; width *= 2) {
-    const DeviceInfo info = cpu::describe("cpu:" + std::to_string(width));
+    const DeviceInfo info = engine::describe("cpu:" + std::to_string(width));
     EXPECT_EQ(widths(info), Words(3, width));
     EXPECT_EQ(info.limits.max_group_threads, 1024);
     EXPECT_EQ(info.features, plain.features);
@@ -166,16 +167,16 @@ TEST(CpuIdentity, TheEngineAsItself) {
 }
 
 TEST(CpuIdentity, TheEngineAsAProfile) {
-  const DeviceInfo hopper = cpu::describe("cpu:nvidia");
+  const DeviceInfo hopper = engine::describe("cpu:nvidia");
   EXPECT_EQ(hopper.id, "cpu:nvidia");
   EXPECT_EQ(hopper.name, "wavegrid CPU engine as NVIDIA Hopper");
   EXPECT_EQ(hopper.vendor_id, 0x10de);
   EXPECT_FALSE(hopper.has("cooperativeMatrix"));
-  EXPECT_EQ(widths(cpu::describe("cpu:intel-xe")), (Words{8, 32, 32}));
-  const DeviceInfo narrow = cpu::describe("cpu:intel-xe@8");
+  EXPECT_EQ(widths(engine::describe("cpu:intel-xe")), (Words{8, 32, 32}));
+  const DeviceInfo narrow = engine::describe("cpu:intel-xe@8");
   EXPECT_EQ(widths(narrow), (Words{8, 8, 8}));
   EXPECT_EQ(narrow.limits.max_group_threads, 64 * 8);
-  EXPECT_EQ(cpu::describe("cpu:mali-bifrost@4").limits.max_group_threads, 384);
+  EXPECT_EQ(engine::describe("cpu:mali-bifrost@4").limits.max_group_threads, 384);
 }
 
 TEST(CpuIdentity, AFileIsCutDownToTheEngine) {
@@ -184,30 +185,30 @@ TEST(CpuIdentity, AFileIsCutDownToTheEngine) {
       "limits": {"max_group_threads": 4096, "default_group_threads": 2048, "max_group_waves": 128,
                  "max_shared_bytes": 9000000, "max_allocation_bytes": 1e15, "memory_bytes": 1},
       "features": ["shaderInt8", "rayQuery"]})");
-  const DeviceInfo info = cpu::describe("cpu:" + path);
+  const DeviceInfo info = engine::describe("cpu:" + path);
   EXPECT_EQ(info.name, "wavegrid CPU engine as " + path);
   EXPECT_EQ(info.limits.max_group_threads, 1024);
   EXPECT_EQ(info.limits.default_group_threads, 1024);
   EXPECT_EQ(info.limits.max_shared_bytes, 1 << 20);
-  EXPECT_EQ(info.limits.memory_bytes, cpu::describe("cpu").limits.memory_bytes);
+  EXPECT_EQ(info.limits.memory_bytes, engine::describe("cpu").limits.memory_bytes);
   EXPECT_EQ(info.limits.max_allocation_bytes,
             std::min<std::uint64_t>(0xffff0000, info.limits.memory_bytes));
   EXPECT_EQ(info.features, std::vector<std::string>{"shaderInt8"});
-  EXPECT_EQ(widths(cpu::describe("cpu:" + path + "@32")), (Words{32, 32, 32}));
+  EXPECT_EQ(widths(engine::describe("cpu:" + path + "@32")), (Words{32, 32, 32}));
 }
 
 TEST(CpuIdentity, BadNamesAreExplained) {
-  EXPECT_REFUSED(cpu::describe("cpu32"), "cpu:WIDTH");
-  EXPECT_REFUSED(cpu::describe("cpu:"), "adreno", "a width");
-  EXPECT_REFUSED(cpu::describe("cpu:48"), "48", "power of two from 4 to 128");
-  EXPECT_REFUSED(cpu::describe("cpu:mali-valhal"), "Did you mean `mali-valhall`?");
-  EXPECT_REFUSED(cpu::describe("cpu:apple@16"), "only 32", "cpu:16");
-  EXPECT_REFUSED(cpu::describe("cpu:adreno@32"), "64 to 128");
-  EXPECT_REFUSED(cpu::describe("cpu:adreno@wide"), "`wide` is not a width");
-  EXPECT_REFUSED(cpu::describe("cpu:absent.json"), "cannot read absent.json");
+  EXPECT_REFUSED(engine::describe("cpu32"), "cpu:WIDTH");
+  EXPECT_REFUSED(engine::describe("cpu:"), "adreno", "a width");
+  EXPECT_REFUSED(engine::describe("cpu:48"), "48", "power of two from 4 to 128");
+  EXPECT_REFUSED(engine::describe("cpu:mali-valhal"), "Did you mean `mali-valhall`?");
+  EXPECT_REFUSED(engine::describe("cpu:apple@16"), "only 32", "cpu:16");
+  EXPECT_REFUSED(engine::describe("cpu:adreno@32"), "64 to 128");
+  EXPECT_REFUSED(engine::describe("cpu:adreno@wide"), "`wide` is not a width");
+  EXPECT_REFUSED(engine::describe("cpu:absent.json"), "cannot read absent.json");
   const TemporaryFolder folder;
   const auto open = [&](const std::string& contents) {
-    cpu::describe("cpu:" + folder.write("gpu.json", contents).string());
+    engine::describe("cpu:" + folder.write("gpu.json", contents).string());
   };
   EXPECT_REFUSED(open(R"({"version": 1, "limits": {"width": 3}})"), "gpu.json: `limits`: `width`");
   EXPECT_REFUSED(open(std::string(2 << 20, ' ')), "gpu.json", "1 MiB");

@@ -46,7 +46,8 @@ class Device final : public backend::Device {
   std::unique_ptr<backend::Texels> allocate_image(Format format, Extent size,
                                                   std::uint32_t dimensions,
                                                   bool /*layered*/) override {
-    return std::make_unique<Texels>(context_, engine::Texture{format, size, dimensions});
+    return std::make_unique<Texels>(
+        context_, engine::Texture{engine::texel_format(format), size, dimensions});
   }
   std::unique_ptr<backend::Program> build(const backend::ProgramDescription& description) override {
     return build_program(context_, description);

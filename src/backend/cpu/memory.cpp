@@ -23,7 +23,8 @@ Memory::Memory(std::shared_ptr<Context> context, std::uint64_t bytes)
         bytes_text(bytes), bytes_text(context_->bytes_in_use),
         bytes_text(context_->info.limits.memory_bytes));
   }
-  if (context_->observation.observer) std::memset(bytes_.get(), 0, bytes);
+  if (context_->observation.observer || context_->observation.meter)
+    std::memset(bytes_.get(), 0, bytes);
   // A number rests for long, so that a stale address reaches nothing.
   if (context_->free_numbers.size() < 4096) {
     context_->free_numbers.push_front(static_cast<std::uint32_t>(context_->allocations.size()));
@@ -50,9 +51,7 @@ engine::Region Memory::region_of(backend::Range range) {
 }
 
 Texels::Texels(const std::shared_ptr<Context>& context, const engine::Texture& texture)
-    : context_(*context),
-      texture_(texture),
-      memory_(context, texture.size.volume() * info_of(texture.format).texel_bytes()) {
+    : context_(*context), texture_(texture), memory_(context, texture.bytes()) {
   std::memset(memory_.region().data, 0, memory_.region().size);
 }
 

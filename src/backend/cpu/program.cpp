@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "backend/cpu/memory.hpp"
+#include "engine/meter.hpp"
 #include "support/fail.hpp"
 
 namespace wavegrid::cpu {
@@ -46,10 +47,10 @@ class Table {
       descriptor.memory = Memory::region_of(binding.range);
     }
     if (resource.is_texel_buffer()) {
-      descriptor.texture = {binding.format,
+      descriptor.texture = {engine::texel_format(binding.format),
                             binding.range.size / info_of(binding.format).texel_bytes(), 1};
     }
-    descriptor.sampler = binding.sampler;
+    descriptor.sampler = engine::sampler_state(binding.sampler);
     return descriptor;
   }
 
@@ -71,8 +72,9 @@ class Program final : public backend::Program {
       : context_(std::move(context)),
         resources_(description.signature.resources),
         code_(engine::compile(description.module, {description.group_size, description.width,
-                                                   context_->observation.observer != nullptr})) {
-    if (context_->observation.samples) module_ = description.module;
+                                                   context_->observation.observer != nullptr,
+                                                   context_->observation.meter != nullptr})) {
+    if (context_->observation.samples || code_.is_metered) module_ = description.module;
     for (const engine::Slot& slot : code_.slots) {
       const auto found = std::ranges::find_if(resources_, [&](const Resource& resource) {
         return resource.used &&
@@ -124,14 +126,22 @@ class Program final : public backend::Program {
                           .allocations = context_->allocations,
                           .options = context_->options,
                           .groups_keep_running = context_->info.groups_keep_running,
-                          .observer = context_->observation.observer.get()};
+                          .observer = context_->observation.observer.get(),
+                          .meter = context_->observation.meter.get()};
     if (context_->observation.samples) {
       launch.end_group =
           std::min(launch.end_group,
                    std::clamp<std::uint64_t>(sampled_threads / code_.group_size.volume(), 16, 256));
     }
+    const std::uint64_t groups = tiling.group_count.volume();
+    if (launch.meter != nullptr) {
+      launch.end_group = launch.meter->groups_to_count(tiling);
+      // A group that waits for an earlier one needs that to have run.
+      if (launch.end_group != groups && !code_.polls) launch.sample = {groups, launch.end_group};
+    }
     engine::run(code_, launch, context_->pool);
-    if (launch.end_group != tiling.group_count.volume()) run_unobserved_after(launch);
+    if (launch.end_group != groups && !context_->observation.skips_uncounted)
+      run_unobserved_after(launch);
     for (std::size_t i = 0; i < bindings.size(); ++i) {
       if (resources_[i].written) copy_stand_ins(bindings[i], true);
     }
@@ -146,7 +156,8 @@ class Program final : public backend::Program {
                  .descriptors = sample.descriptors,
                  .allocations = sample.allocations,
                  .options = options,
-                 .first_group = sample.end_group},
+                 .first_group = sample.end_group,
+                 .sample = sample.sample},
                 context_->pool);
   }
 

@@ -54,20 +54,25 @@ std::string contents_of(const Gpu& gpu, VkPipelineCache cache) {
   return bytes;
 }
 
-/// Drivers name their statistics as they like. These are NVIDIA's and AMD's.
-std::uint32_t registers_of(const Gpu& gpu, VkPipeline pipeline) {
+/// Drivers name their statistics as they like. These are NVIDIA's, and Mesa's for AMD.
+backend::Usage usage_of(const Gpu& gpu, VkPipeline pipeline) {
   const VkPipelineExecutableInfoKHR executable{
       .sType = VK_STRUCTURE_TYPE_PIPELINE_EXECUTABLE_INFO_KHR, .pipeline = pipeline};
   std::uint32_t count = 64;
   std::vector<VkPipelineExecutableStatisticKHR> all(
       count, {.sType = VK_STRUCTURE_TYPE_PIPELINE_EXECUTABLE_STATISTIC_KHR});
   gpu.vk.vkGetPipelineExecutableStatisticsKHR(gpu.device, &executable, &count, all.data());
+  backend::Usage usage;
   for (const VkPipelineExecutableStatisticKHR& statistic : all) {
     const std::string_view name = statistic.name;
-    if (name == "Register Count" || name == "VGPRs")
-      return static_cast<std::uint32_t>(statistic.value.u64);
+    // NVIDIA's driver puts flags in the high word of a size.
+    const auto value = static_cast<std::uint32_t>(statistic.value.u64);
+    if (name == "Register Count" || name == "VGPRs") usage.registers = value;
+    if (name == "Local Memory Size") usage.spilled_bytes = value;
+    if (name == "Spilled VGPRs") usage.spilled_bytes = 4 * value;
+    if (name == "Shared Memory Size" || name == "LDS size") usage.shared_bytes = value;
   }
-  return 0;
+  return usage;
 }
 
 }  // namespace
@@ -110,7 +115,7 @@ Pipeline build_pipeline(Core& context, const PipelineDescription& description) {
         "compiling a kernel for the device");
   pipeline.cleanup.add(
       [&gpu, handle = pipeline.handle] { gpu.vk.vkDestroyPipeline(gpu.device, handle, nullptr); });
-  if (has_statistics) pipeline.registers = registers_of(gpu, pipeline.handle);
+  if (has_statistics) pipeline.usage = usage_of(gpu, pipeline.handle);
 
   // A driver that had to compile has added to what it was given.
   const std::string contents = contents_of(gpu, cache);

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "backend/vulkan/core.hpp"
+#include "runtime/backend.hpp"
 
 namespace wavegrid::vulkan {
 
@@ -24,7 +25,7 @@ struct Pipeline {
   std::vector<VkDescriptorSetLayoutBinding> bindings;
   std::uint32_t descriptor_count = 0;  ///< Of all bindings together.
   bool pushes_descriptors = false;
-  std::uint32_t registers = 0;
+  backend::Usage usage;
   Cleanup cleanup;
 };
 

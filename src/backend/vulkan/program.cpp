@@ -73,10 +73,12 @@ class Program final : public backend::Program {
     return pins_width() && adapter_.info.has("computeFullSubgroups") && group_size_.x % width_ == 0;
   }
 
-  std::uint32_t registers() override {
+  backend::Usage usage() override {
     const std::scoped_lock lock(mutex_);
-    std::uint32_t most = 0;
-    for (const auto& [key, form] : forms_) most = std::max(most, form.pipeline->registers);
+    backend::Usage most;
+    for (const auto& [key, form] : forms_) {
+      if (form.pipeline->usage.registers >= most.registers) most = form.pipeline->usage;
+    }
     return most;
   }
 

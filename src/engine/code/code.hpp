@@ -9,6 +9,7 @@
 
 #include <wavegrid/grid.hpp>
 
+#include "engine/code/metering.hpp"
 #include "engine/code/op.hpp"
 #include "engine/code/probes.hpp"
 
@@ -102,6 +103,9 @@ struct Declarations {
   std::vector<std::byte> table_bytes;
   std::vector<Print> prints;
   std::vector<Site> sites{1};
+
+  bool is_metered = false;
+  Metering metering;
 
   bool is_observed = false;
   Probes probes;

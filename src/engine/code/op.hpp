@@ -54,9 +54,9 @@ enum class Effect : std::uint8_t {
   X(load_private, "?w", reads) X(store_private, "-w?", writes) \
   X(ballot, "wb", reads) X(any, "bb", reads) X(first, "TT", reads) X(shuffle, "TTw", reads) \
   X(reduce, "TT", reads) X(reduce_parts, "TTwwww", reads) X(match, "wT", reads) \
-  X(image_size, "ww", stable) X(texel_offset, "wwwww", stable) \
-  X(image_read, "wwwww", reads) X(image_write, "-wwwwwwww", writes) \
-  X(image_sample, "wwwwwwwww", reads) \
+  X(image_size, "www", stable) X(image_levels, "ww", stable) X(texel_offset, "wwwwww", stable) \
+  X(image_read, "wwwwww", reads) X(image_write, "-wwwwwwwww", writes) \
+  X(image_sample, "wwwwwwwwww", reads) \
   X(part, "ww", reads) X(print, "-*", writes) \
   /* Only observed code has the rest, and only its graph the first two. */ \
   X(unwritten, "?", stable) X(suspect, "??bw", stable) \
@@ -151,9 +151,10 @@ struct Access {
   std::uint8_t polls = 0;  ///< A loop around it may be waiting for another wave.
   Combine combine = Combine::load;
   std::uint32_t offset = 0;  ///< Added to the operand.
-  /// If it is private: its number, and later its first byte. Else its probe, if it has one.
+  /// If it is private: its number, and later its first byte. Else its probe or its
+  /// request, if it has one.
   std::uint32_t variable = 0;
-  std::uint32_t size = 0;  ///< Of that variable.
+  std::uint32_t size = 0;  ///< Of that variable. In a request, how far into it this starts.
 };
 
 /// Of the wave instructions.
@@ -194,6 +195,7 @@ enum class Rounding : std::uint8_t { nearest_even, toward_zero, up, down };
 struct Filtering {
   std::uint8_t gathers = 0;
   std::uint8_t channel = 0;  ///< That it gathers.
+  std::uint8_t is_cube = 0;
 };
 
 }  // namespace wavegrid::engine

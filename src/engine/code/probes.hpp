@@ -14,7 +14,7 @@ namespace wavegrid::engine {
 struct Site {
   std::shared_ptr<const std::string> file;
   std::uint32_t line = 0;
-  // Only observed code has these.
+  // Only observed code has these, and metered code the first.
   std::uint32_t caller = 0;      ///< The site of the call that led here, if one did.
   std::string instruction = {};  ///< In place of a line.
 };

@@ -138,7 +138,8 @@ class Assembler {
                              [&](Value operand) { return registers_[operand]; });
     }
     if (node.is_access() && node.immediate.as<Access>().variable != 0) {
-      block.steps.emplace_back(step).run = handler_for({Op::observe, Kind::none});
+      block.steps.emplace_back(step).run =
+          code_.is_metered ? meter_request : handler_for({Op::observe, Kind::none});
     }
     block.steps.push_back(step);
     block.cost += cost_of(node.op);
@@ -189,6 +190,10 @@ class Assembler {
           {.run = handler_for({Op::enter_block, Kind::none}), .immediate = Immediate(at)});
     }
     for (const Value value : flow.nodes) add_step(block, value);
+    if (code_.is_metered && !code_.metering.stretches[at].work.empty()) {
+      block.steps.push_back(
+          {.run = meter_block, .operands = {block.condition}, .immediate = Immediate(at)});
+    }
   }
 
   const Graph& graph_;

@@ -9,25 +9,16 @@ namespace {
 
 using std::uint32_t;
 
-constexpr uint32_t max_blocks = 16;
-
 bool is_short_circuit(const Graph& graph, uint32_t at, uint32_t merge) {
-  if (graph.blocks[at].exit != Exit::branch || merge >= graph.blocks.size() ||
-      merge - at > max_blocks || graph.blocks[merge].predecessors.size() != 2) {
-    return false;
-  }
-  const auto can_move = [&](Value value) {
-    return graph[value].effect() <= Effect::stable || graph[value].op == Op::enter_block;
+  const auto can_move = [&](const Flow& block) {
+    return block.phis.empty() && std::ranges::all_of(block.nodes, [&](Value value) {
+             return graph[value].effect() <= Effect::stable || graph[value].op == Op::enter_block;
+           });
   };
-  for (uint32_t next = at + 1; next <= merge; ++next) {
-    const Flow& block = graph.blocks[next];
-    if (block.loop != graph.blocks[at].loop || !graph.dominates(at, next)) return false;
-    if (next != merge && !(block.phis.empty() && std::ranges::all_of(block.nodes, can_move))) {
-      return false;
-    }
-  }
-  const Values& phis = graph.blocks[merge].phis;
-  return phis.size() == 1 && graph[phis[0]].kind == Kind::bit;
+  if (!is_short_fork(graph, at, merge, can_move)) return false;
+  const Flow& end = graph.blocks[merge];
+  return end.predecessors.size() == 2 && end.phis.size() == 1 &&
+         graph[end.phis[0]].kind == Kind::bit;
 }
 
 void flatten(Graph& graph, uint32_t at, uint32_t merge) {

@@ -44,6 +44,7 @@ struct Flow {
   std::uint32_t suspicion = 0;
   std::uint32_t condition_site = 0;
   std::vector<std::uint32_t> lines;  ///< As in Block.
+  std::vector<Work> work;            ///< As in Stretch.
 
   // `analyze` sets the rest.
   std::uint32_t dominator = 0;

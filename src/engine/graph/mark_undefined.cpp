@@ -27,24 +27,17 @@ std::optional<uint64_t> absorbing_operand(Op op) {
 
 /// For each branch that does nothing but choose values, the block whose phis have them. Else 0.
 std::vector<uint32_t> find_choices(const Graph& graph) {
-  constexpr uint32_t max_blocks = 16;
   const auto is_harmless = [&](Value value) {
     const Node& node = graph[value];
     return node.effect() <= Effect::stable || node.op == Op::load || node.op == Op::load_private ||
            (node.effect() == Effect::tells && node.op != Op::notify);
   };
+  const auto only_computes = [&](const Flow& block) {
+    return std::ranges::all_of(block.nodes, is_harmless);
+  };
   std::vector<uint32_t> choices = find_merges(graph);
   for (uint32_t at = 0; at < choices.size(); ++at) {
-    const uint32_t merge = choices[at];
-    const uint32_t loop = graph.blocks[at].loop;
-    bool chooses =
-        graph.blocks[at].exit == Exit::branch && merge < choices.size() && merge - at <= max_blocks;
-    for (uint32_t next = at + 1; chooses && next <= merge; ++next) {
-      const Flow& block = graph.blocks[next];
-      chooses = block.loop == loop && graph.dominates(at, next) &&
-                (next == merge || std::ranges::all_of(block.nodes, is_harmless));
-    }
-    if (!chooses) choices[at] = 0;
+    if (!is_short_fork(graph, at, choices[at], only_computes)) choices[at] = 0;
   }
   return choices;
 }
@@ -202,6 +195,21 @@ class Marker {
     return mark;
   }
 
+  /// Of the channels from operand `first` on. An image discards those that its format lacks.
+  Value mark_of_texel(const Values& operands, size_t first) {
+    Value mark = defined_;
+    for (size_t at = first; at < operands.size(); ++at) {
+      const Value own = mark_of(operands[at]);
+      if (own == defined_) continue;
+      const Value channels =
+          emit(Op::image_size, Kind::word, {operands[0], defined_}, Immediate(uint32_t{3}));
+      const Value is_kept =
+          emit(Op::ult, Kind::bit, {graph_.constant(Kind::word, at - first), channels});
+      mark = either(mark, emit(Op::select, Kind::word, {is_kept, own, defined_}));
+    }
+    return mark;
+  }
+
   void use(Value mark, Probe::Kind how) {
     if (mark == defined_) return;
     const Value is_undefined = emit(Op::ne, Kind::bit, {mark, defined_});
@@ -244,8 +252,8 @@ class Marker {
       case Op::store_private: return mark_private(node);
       case Op::image_read:
       case Op::image_write:
-        use(mark_of_all(in, 0, 4), Probe::Kind::made_address);
-        use(mark_of_all(in, 4, in.size()), Probe::Kind::stored);
+        use(mark_of_all(in, 0, 5), Probe::Kind::made_address);
+        use(mark_of_texel(in, 5), Probe::Kind::stored);
         return defined_;
       default: return may_be_undefined && node.kind != Kind::none ? carried(node) : defined_;
     }

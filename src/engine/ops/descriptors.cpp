@@ -25,11 +25,22 @@ void region_size(const Step& step, Frame& frame) {
   });
 }
 
+/// Axis 3 counts a texel's channels.
 void image_size(const Step& step, Frame& frame) {
   const Column numbers = frame.operand(step, 0);
+  const Column levels = frame.operand(step, 1);
+  frame.each_lane(step, numbers.varying | levels.varying, [&](size_t lane) {
+    const Texture& texture = frame.group->descriptor(numbers.get<uint32_t>(lane)).texture;
+    const Extent size = texture.level(levels.get<uint32_t>(lane)).size;
+    const auto axis = step.immediate.as<uint32_t>();
+    return axis < 3 ? size[axis] : uint32_t{info_of(texture.format).channels};
+  });
+}
+
+void image_levels(const Step& step, Frame& frame) {
+  const Column numbers = frame.operand(step, 0);
   frame.each_lane(step, numbers.varying, [&](size_t lane) {
-    return frame.group->descriptor(numbers.get<uint32_t>(lane))
-        .texture.size[step.immediate.as<uint32_t>()];
+    return frame.group->descriptor(numbers.get<uint32_t>(lane)).texture.levels;
   });
 }
 
@@ -40,6 +51,7 @@ Handler descriptor_handler(const Variant& variant) {
     case Op::descriptor: return element;
     case Op::region_size: return region_size;
     case Op::image_size: return image_size;
+    case Op::image_levels: return image_levels;
     default: return nullptr;
   }
 }

@@ -15,6 +15,8 @@
 
 namespace wavegrid::engine {
 
+class Tally;
+
 /// What the waves of one group have in common.
 struct GroupState {
   const Code& code;
@@ -28,6 +30,7 @@ struct GroupState {
   std::uint64_t steps = 0;  ///< That it has run, which is also its clock.
   std::uint32_t seat = 0;
   std::uint8_t* reached = nullptr;  ///< As in Dispatch.
+  Tally* tally = nullptr;           ///< Of its host thread, if the code is metered.
 
   const Descriptor& descriptor(std::uint32_t number) const {
     static const Descriptor none;

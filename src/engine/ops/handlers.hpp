@@ -30,4 +30,8 @@ Handler descriptor_handler(const Variant& variant);
 Handler host_handler(const Variant& variant);
 Handler observing_handler(const Variant& variant);
 
+// The steps that metered code has besides. They are no instructions of the graph.
+void meter_block(const Step& step, Frame& frame);
+void meter_request(const Step& step, Frame& frame);
+
 }  // namespace wavegrid::engine

@@ -27,6 +27,21 @@ HWY_INLINE hn::Vec<Words> load_run(const std::byte* address) {
   }
 }
 
+#if HWY_TARGET == HWY_AVX2
+/// Many processors with AVX2 take several times as long over their instruction for this.
+template <class Stored>
+HWY_INLINE hn::Vec<Words> load_each(const std::byte* base, const uint32_t* offsets) {
+  const auto one = [&](size_t lane) HWY_ATTR {
+    Stored value = 0;
+    std::memcpy(&value, base + offsets[lane], sizeof value);
+    return uint32_t{value};
+  };
+  const hn::Half<Words> half;
+  return hn::Combine(Words(), hn::Dup128VecFromValues(half, one(4), one(5), one(6), one(7)),
+                     hn::Dup128VecFromValues(half, one(0), one(1), one(2), one(3)));
+}
+#endif
+
 /// Gives zero where an offset is out of bounds. Lanes that are not `active` get anything.
 template <class Stored>
 HWY_INLINE hn::Vec<Words> load_vector(Reach reach, const uint32_t* offsets, uint32_t active) {
@@ -51,6 +66,10 @@ HWY_INLINE hn::Vec<Words> load_vector(Reach reach, const uint32_t* offsets, uint
                                            hn::IndicesFromVec(d, index)));
     }
   }
+#if HWY_TARGET == HWY_AVX2
+  if (active == whole_vector && hn::AllTrue(d, inside))
+    return load_each<Stored>(reach.base, offsets);
+#endif
   // A gather's offsets are signed, so it counts words, which keeps them under 2^31.
   const auto skew = static_cast<uint32_t>(reinterpret_cast<std::uintptr_t>(reach.base) % 4);
   const auto safe =

@@ -174,6 +174,14 @@ HWY_INLINE V quotient(V a, V b) {
                         hn::Div(a, hn::IfThenElse(special, hn::Set(d, 1), b)));
 }
 
+HWY_INLINE hn::Vec<Floats> rounded_to_halves(hn::Vec<Floats> floats) {
+#if HWY_TARGET <= HWY_AVX2
+  return hn::PromoteTo(Floats(), hn::DemoteTo(hn::Rebind<hwy::float16_t, Words>(), floats));
+#else
+  return from_halves(to_halves(floats));
+#endif
+}
+
 WAVEGRID_FUNCTION(Add, (V a, V b), hn::Add(a, b));
 WAVEGRID_FUNCTION(Sub, (V a, V b), hn::Sub(a, b));
 WAVEGRID_FUNCTION(Mul, (V a, V b), hn::Mul(a, b));
@@ -214,7 +222,7 @@ WAVEGRID_FUNCTION(ToSigned, (V a),
                                 hn::IfThenZeroElse(hn::IsNaN(a), a)));
 WAVEGRID_FUNCTION(FromHalf, (V a), from_halves(a));
 WAVEGRID_FUNCTION(ToHalf, (V a), to_halves(a));
-WAVEGRID_FUNCTION(RoundToHalf, (V a), from_halves(to_halves(a)));
+WAVEGRID_FUNCTION(RoundToHalf, (V a), rounded_to_halves(a));
 #undef WAVEGRID_FUNCTION
 
 template <class U>

@@ -1,6 +1,6 @@
-// Reads, writes and filters texels by Vulkan's rules, a vector of lanes at a time. Outside an image
-// a read gives zeros and a write is dropped.
+// The instructions that read, write and filter images, by Vulkan's rules.
 #include <algorithm>
+#include <bit>
 
 #include "engine/ops/handlers.hpp"
 
@@ -8,136 +8,11 @@
 #define HWY_TARGET_INCLUDE "engine/ops/vector_images.cpp"
 #include <hwy/foreach_target.h>
 // The rest must follow foreach_target.h.
-#include "engine/ops/memory-inl.hpp"
+#include "engine/ops/texels-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace wavegrid::engine::HWY_NAMESPACE {
 namespace {
-
-using Word = hn::Vec<Words>;
-using Int = hn::Vec<Ints>;
-using Float = hn::Vec<Floats>;
-
-// These are plain arrays, since std::array would drop the vectors' attributes.
-struct Position {
-  Int axes[3];  // NOLINT
-};
-/// As a kernel sees it: the bits of floats or of integers.
-struct Texel {
-  Word channels[4];  // NOLINT
-};
-struct alignas(64) Spill {
-  std::array<uint32_t, word_lanes> words;
-};
-
-class View {
- public:
-  explicit View(const Descriptor& descriptor)
-      : texture(descriptor.texture),
-        memory_(descriptor.memory),
-        format_(info_of(texture.format)),
-        bits_(static_cast<uint32_t>(8 * size_of(format_.stored))),
-        bytes_(bits_ / 8 * format_.channels) {}
-
-  bool has_floats() const { return is_float(format_.texel); }
-
-  HWY_INLINE Word offset_of(const Position& position) const {
-    const Words d;
-    auto inside = hn::FirstN(d, word_lanes);
-    Word index = hn::Zero(d);
-    for (size_t axis = 3; axis-- > 0;) {
-      const Word at = hn::BitCast(d, position.axes[axis]);
-      const Word size = hn::Set(d, texture.size[axis]);
-      inside = hn::And(inside, hn::Lt(at, size));
-      index = hn::MulAdd(index, size, at);
-    }
-    return hn::IfThenElse(inside, hn::Mul(index, hn::Set(d, bytes_)), hn::Set(d, out_of_bounds));
-  }
-
-  HWY_INLINE Texel read(const Position& position, uint32_t active) const {
-    const Words d;
-    Spill offsets;  // NOLINT: stored to next
-    hn::Store(offset_of(position), d, offsets.words.data());
-    Texel texel{{hn::Zero(d), hn::Zero(d), hn::Zero(d),
-                 has_floats() ? hn::BitCast(d, hn::Set(Floats(), 1)) : hn::Set(d, 1)}};
-    Word word = hn::Zero(d);
-    for (uint32_t channel = 0; channel < format_.channels; ++channel) {
-      const uint32_t first_bit = channel * bits_;
-      if (first_bit % 32 == 0 && memory_.size >= bytes_) {
-        const Reach reach = reach_of(first_bit / 8);
-        word = bytes_ == 1   ? load_vector<std::uint8_t>(reach, offsets.words.data(), active)
-               : bytes_ == 2 ? load_vector<std::uint16_t>(reach, offsets.words.data(), active)
-                             : load_vector<uint32_t>(reach, offsets.words.data(), active);
-      }
-      texel.channels[channel] =
-          decode(hn::ShiftLeftSame(word, static_cast<int>(32 - bits_ - first_bit % 32)));
-    }
-    return texel;
-  }
-
-  HWY_INLINE void write(const Position& position, uint32_t active, const Texel& texel) const {
-    if (memory_.size < bytes_) return;
-    const Words d;
-    Spill offsets;  // NOLINT: stored to next
-    hn::Store(offset_of(position), d, offsets.words.data());
-    Word word = hn::Zero(d);
-    for (uint32_t channel = 0; channel < format_.channels; ++channel) {
-      const uint32_t first_bit = channel * bits_;
-      word = hn::Or(word, hn::ShiftLeftSame(encode(texel.channels[channel]),
-                                            static_cast<int>(first_bit % 32)));
-      if ((first_bit + bits_) % 32 != 0 && channel + 1 < format_.channels) continue;
-      Spill values;  // NOLINT
-      hn::Store(word, d, values.words.data());
-      const auto store = bytes_ == 1   ? store_vector<std::uint8_t>
-                         : bytes_ == 2 ? store_vector<std::uint16_t>
-                                       : store_vector<uint32_t>;
-      store(reach_of(first_bit / 32 * 4), offsets.words.data(), active, values.words.data());
-      word = hn::Zero(d);
-    }
-  }
-
-  Texture texture;
-
- private:
-  Reach reach_of(uint32_t byte) const { return {memory_.data + byte, memory_.size - bytes_}; }
-  uint32_t largest() const { return ~0U >> (32 - bits_); }
-
-  /// From a channel at the top of a word.
-  HWY_INLINE Word decode(Word top) const {
-    const Words d;
-    const auto spare = static_cast<int>(32 - bits_);
-    if (is_signed_integer(format_.stored)) {
-      return hn::BitCast(d, hn::ShiftRightSame(hn::BitCast(Ints(), top), spare));
-    }
-    const Word bits = hn::ShiftRightSame(top, spare);
-    if (format_.stored == ScalarType::float16) return hn::BitCast(d, from_halves(bits));
-    if (!format_.normalized()) return bits;
-    return hn::BitCast(d, hn::Div(hn::ConvertTo(Floats(), hn::BitCast(Ints(), bits)),
-                                  hn::Set(Floats(), static_cast<float>(largest()))));
-  }
-
-  HWY_INLINE Word encode(Word channel) const {
-    const Words d;
-    const Floats floats;
-    const Float value = hn::BitCast(floats, channel);
-    if (format_.stored == ScalarType::float16) return to_halves(value);
-    if (format_.normalized()) {
-      const Float unit =
-          hn::IfThenElseZero(hn::Gt(value, hn::Zero(floats)), hn::Min(value, hn::Set(floats, 1)));
-      return hn::BitCast(
-          d, hn::NearestInt(hn::Mul(unit, hn::Set(floats, static_cast<float>(largest())))));
-    }
-    if (!is_signed_integer(format_.stored)) return hn::Min(channel, hn::Set(d, largest()));
-    const Int most = hn::Set(Ints(), static_cast<std::int32_t>(largest() / 2));
-    return hn::And(hn::BitCast(d, hn::Clamp(hn::BitCast(Ints(), channel), hn::Not(most), most)),
-                   hn::Set(d, largest()));
-  }
-
-  Region memory_;
-  FormatInfo format_;
-  uint32_t bits_;   // of a channel
-  uint32_t bytes_;  // of a texel
-};
 
 HWY_INLINE Int modulo(Int at, std::int32_t size) {
   const Int rest = hn::Mod(at, hn::Set(Ints(), size));
@@ -180,28 +55,34 @@ struct Batch {
   }
 };
 
-/// Calls `body(view, sampler, batch)`. The first `descriptors` operands name an image and a
-/// sampler.
-template <size_t count, size_t descriptors, class Body>
+/// Calls `body(view, sampler, batch)`. The first operand names an image, and the second a sampler
+/// if the instruction `samples`, or else a level.
+template <size_t count, bool samples = false, class Body>
 HWY_INLINE void for_each_batch(const Step& step, const Frame& frame, const Body& body) {
   std::array<Column, count> in;
-  for (size_t i = 0; i < count; ++i) {
-    in[i] = count <= 4 ? frame.operand(step, i) : frame.listed_operand(step, i);
-  }
-  uint32_t viewed = in[0].template get<uint32_t>(frame.active.first());
-  View view(frame.group->descriptor(viewed));
+  for (size_t i = 0; i < count; ++i) in[i] = frame.listed_operand(step, i);
+  using Names = std::array<uint32_t, 2>;
+  const auto names_at = [&](size_t lane) {
+    return Names{in[0].template get<uint32_t>(lane), in[1].template get<uint32_t>(lane)};
+  };
+  const auto view_of = [&](const Names& names) HWY_ATTR {
+    return View(frame.group->descriptor(names[0]), samples ? 0 : names[1]);
+  };
+  const bool lanes_differ = (in[0].varying | in[1].varying) != 0;
+  Names names = names_at(frame.active.first());
+  View view = view_of(names);
   for_each_chunk(frame, Column::all, [&](size_t chunk) HWY_ATTR {
     for (size_t lane = 0; lane < chunk_lanes; lane += word_lanes) {
       for (uint32_t rest = frame.active.chunk(chunk) >> lane & whole_vector; rest != 0;) {
         Batch batch{in.data(), chunk, lane, rest};
-        const size_t leader = chunk + lane + hwy::Num0BitsBelowLS1Bit_Nonzero32(rest);
-        std::array<uint32_t, descriptors> numbers{};
-        for (size_t i = 0; i < descriptors; ++i) {
-          numbers[i] = in[i].template get<uint32_t>(leader);
-          batch.active &= bits_of(hn::Eq(batch.get(Words(), i), hn::Set(Words(), numbers[i])));
+        if (lanes_differ) {
+          const Names leader = names_at(chunk + lane + hwy::Num0BitsBelowLS1Bit_Nonzero32(rest));
+          for (size_t i = 0; i < leader.size(); ++i) {
+            batch.active &= bits_of(hn::Eq(batch.get(Words(), i), hn::Set(Words(), leader[i])));
+          }
+          if (leader != names) view = view_of(names = leader);
         }
-        if (numbers[0] != viewed) view = View(frame.group->descriptor(viewed = numbers[0]));
-        body(view, frame.group->descriptor(numbers.back()).sampler, batch);
+        body(view, frame.group->descriptor(names[1]).sampler, batch);
         rest &= ~batch.active;
       }
     }
@@ -210,45 +91,82 @@ HWY_INLINE void for_each_batch(const Step& step, const Frame& frame, const Body&
 
 HWY_INLINE void give(const Step& step, Frame& frame, const Batch& batch, const Texel& texel) {
   batch.give(texel.channels[0], frame.result(step).make_varying<uint32_t>());
+  HWY_UNROLL(3)
   for (size_t channel = 1; channel < 4; ++channel)
     batch.give(texel.channels[channel], frame.part(channel));
 }
 
 void texel_offset(const Step& step, Frame& frame) {
-  for_each_batch<4, 1>(
-      step, frame, [&](const View& view, const Sampler&, const Batch& batch) HWY_ATTR {
-        batch.give(view.offset_of(batch.position(1)), frame.result(step).make_varying<uint32_t>());
+  for_each_batch<5>(
+      step, frame, [&](const View& view, const SamplerState&, const Batch& batch) HWY_ATTR {
+        batch.give(view.offset_of(batch.position(2)), frame.result(step).make_varying<uint32_t>());
       });
 }
 
 void image_read(const Step& step, Frame& frame) {
-  for_each_batch<4, 1>(step, frame,
-                       [&](const View& view, const Sampler&, const Batch& batch) HWY_ATTR {
-                         give(step, frame, batch, view.read(batch.position(1), batch.active));
-                       });
+  for_each_batch<5>(step, frame,
+                    [&](const View& view, const SamplerState&, const Batch& batch) HWY_ATTR {
+                      give(step, frame, batch, view.read(batch.position(2), batch.active));
+                    });
 }
 
 void image_write(const Step& step, Frame& frame) {
   const Words d;
-  for_each_batch<8, 1>(
-      step, frame, [&](const View& view, const Sampler&, const Batch& batch) HWY_ATTR {
-        view.write(batch.position(1), batch.active,
-                   {{batch.get(d, 4), batch.get(d, 5), batch.get(d, 6), batch.get(d, 7)}});
+  for_each_batch<9>(
+      step, frame, [&](const View& view, const SamplerState&, const Batch& batch) HWY_ATTR {
+        view.write(batch.position(2), batch.active,
+                   {{batch.get(d, 5), batch.get(d, 6), batch.get(d, 7), batch.get(d, 8)}});
       });
 }
 
-/// Its operands after the descriptors are three coordinates, and three shifts in texels.
-Texel sample(const View& view, const Sampler& sampler, const Batch& batch, Filtering how) {
+HWY_NOINLINE void cross_edges(Position& position, uint32_t active, std::int32_t size) {
+  const Words d;
+  Texel vectors{{hn::BitCast(d, position.axes[0]), hn::BitCast(d, position.axes[1]),
+                 hn::BitCast(d, position.axes[2]), hn::Zero(d)}};
+  const Word farthest = hn::Max(vectors.channels[0], vectors.channels[1]);
+  active &= bits_of(hn::Ge(farthest, hn::Set(d, static_cast<uint32_t>(size))));
+  if (active == 0) return;
+  convert_each(vectors, active, [&](const Colour& at) {
+    const auto [x, y, face, unused] = std::bit_cast<std::array<std::int32_t, 4>>(at);
+    const CubeTexel moved = across_edge({x, y, std::clamp(face, 0, 5)}, size);
+    return std::bit_cast<Colour>(std::array{moved[0], moved[1], moved[2], 0});
+  });
+  for (size_t axis = 0; axis < 3; ++axis)
+    position.axes[axis] = hn::BitCast(Ints(), vectors.channels[axis]);
+}
+
+/// A texel with no share must not add its infinity.
+HWY_INLINE void add_share(Texel& sum, const Texel& texel, Float share) {
   const Floats d;
-  const Texture& texture = view.texture;
-  const bool blends =
-      sampler.filter == Sampler::Filter::linear && view.has_floats() && how.gathers == 0;
+  HWY_UNROLL(4)
+  for (size_t channel = 0; channel < 4; ++channel) {
+    const Float part = hn::IfThenZeroElse(hn::Eq(share, hn::Zero(d)),
+                                          hn::Mul(share, hn::BitCast(d, texel.channels[channel])));
+    sum.channels[channel] =
+        hn::BitCast(Words(), hn::Add(hn::BitCast(d, sum.channels[channel]), part));
+  }
+}
+
+HWY_INLINE Texel zeros() {
+  return {{hn::Zero(Words()), hn::Zero(Words()), hn::Zero(Words()), hn::Zero(Words())}};
+}
+
+/// Its operands after the descriptors are three coordinates, three shifts in texels, and the level
+/// of detail. A cube's coordinates are those on a face, and the face.
+Texel sample_level(const View& view, const SamplerState& sampler, Sampler::Filter filter,
+                   const Batch& batch, Filtering how) {
+  const Floats d;
+  const size_t dimensions = view.descriptor().texture.dimensions;
+  const auto size_along = [&](size_t axis) {
+    return static_cast<std::int32_t>(std::clamp(view.size()[axis], 1U, 1U << 29));
+  };
+  const bool blends = filter == Sampler::Filter::linear && view.has_floats() && how.gathers == 0;
   const bool straddles = blends || how.gathers != 0;
   Position sides[2] = {batch.position(5), batch.position(5)};  // NOLINT
   Float weights[3] = {hn::Zero(d), hn::Zero(d), hn::Zero(d)};  // NOLINT
-  for (size_t axis = 0; axis < 3 && axis <= texture.dimensions; ++axis) {
-    const auto size = static_cast<std::int32_t>(std::clamp(texture.size[axis], 1U, 1U << 29));
-    if (axis == texture.dimensions) {  // the layer
+  for (size_t axis = 0; axis < 3 && axis <= dimensions; ++axis) {
+    const auto size = size_along(axis);
+    if (axis == dimensions) {  // the layer
       sides[0].axes[axis] =
           wrap(Sampler::Address::clamp, hn::NearestInt(bounded(batch.get(d, 2 + axis))), size);
       break;
@@ -258,39 +176,84 @@ Texel sample(const View& view, const Sampler& sampler, const Batch& batch, Filte
     const Float at = bounded(hn::Sub(scaled, hn::Set(d, straddles ? 0.5F : 0)));
     const Int first = hn::Add(hn::ConvertTo(Ints(), hn::Floor(at)), sides[0].axes[axis]);
     weights[axis] = hn::Sub(at, hn::Floor(at));
-    sides[0].axes[axis] = wrap(sampler.address, first, size);
-    if (straddles)
-      sides[1].axes[axis] = wrap(sampler.address, hn::Add(first, hn::Set(Ints(), 1)), size);
+    const Sampler::Address on_a_cube =
+        straddles ? Sampler::Address::border : Sampler::Address::clamp;
+    const Sampler::Address address = how.is_cube != 0 ? on_a_cube : sampler.address[axis];
+    sides[0].axes[axis] = wrap(address, first, size);
+    if (straddles) sides[1].axes[axis] = wrap(address, hn::Add(first, hn::Set(Ints(), 1)), size);
   }
 
-  Texel result{{hn::Zero(Words()), hn::Zero(Words()), hn::Zero(Words()), hn::Zero(Words())}};
-  for (size_t corner = 0; corner < (straddles ? size_t{1} << texture.dimensions : 1); ++corner) {
-    Position position = sides[0];
+  Texel result = zeros();
+  for (size_t corner = 0; corner < (straddles ? size_t{1} << dimensions : 1); ++corner) {
+    Position position{{sides[0].axes[0], sides[0].axes[1], sides[0].axes[2]}};
     Float share = hn::Set(d, 1);
-    for (size_t axis = 0; axis < texture.dimensions; ++axis) {
+    for (size_t axis = 0; axis < dimensions; ++axis) {
       const bool is_next = (corner >> axis & 1) != 0;
       position.axes[axis] = sides[is_next ? 1 : 0].axes[axis];
       share = hn::Mul(share, is_next ? weights[axis] : hn::Sub(hn::Set(d, 1), weights[axis]));
     }
-    const Texel texel = view.read(position, batch.active);
-    if (!straddles) return texel;
+    if (how.is_cube != 0) cross_edges(position, batch.active, size_along(0));
+    const Texel texel = view.read(position, batch.active, sampler.border);
+    if (!straddles) {
+      HWY_UNROLL(4)
+      for (size_t channel = 0; channel < 4; ++channel)
+        result.channels[channel] = texel.channels[channel];
+      break;
+    }
     constexpr std::array<size_t, 4> gathered_as{3, 2, 0, 1};
-    if (!blends) result.channels[gathered_as[corner % 4]] = texel.channels[how.channel % 4];
-    for (size_t channel = 0; blends && channel < 4; ++channel) {
-      // A texel with no share must not add its infinity.
-      const Float part = hn::IfThenZeroElse(
-          hn::Eq(share, hn::Zero(d)), hn::Mul(share, hn::BitCast(d, texel.channels[channel])));
-      result.channels[channel] =
-          hn::BitCast(Words(), hn::Add(hn::BitCast(d, result.channels[channel]), part));
+    if (blends) {
+      add_share(result, texel, share);
+    } else {
+      result.channels[gathered_as[corner % 4]] = texel.channels[how.channel % 4];
     }
   }
   return result;
 }
 
+/// Gives the results itself, for the lanes that have one filter and one level at a time.
+HWY_NOINLINE void sample_levels(const Step& step, Frame& frame, const View& base,
+                                const SamplerState& sampler, Batch batch) {
+  const Floats d;
+  const auto how = step.immediate.as<Filtering>();
+  const Descriptor& image = base.descriptor();
+  const Float asked = hn::Add(bounded(batch.get(d, 8)), hn::Set(d, sampler.lod_bias));
+  const Float lod =
+      bounded(hn::Clamp(asked, hn::Set(d, sampler.min_lod), hn::Set(d, sampler.max_lod)));
+  const uint32_t minified = bits_of(hn::Gt(lod, hn::Zero(d)));
+  const uint32_t last = std::clamp(image.texture.levels, 1U, Texture::max_levels) - 1;
+  Float level = hn::Clamp(lod, hn::Zero(d), hn::Set(d, static_cast<float>(last)));
+  if (sampler.between_levels == Sampler::Filter::nearest || !base.has_floats()) {
+    level = hn::Ceil(hn::Sub(level, hn::Set(d, 0.5F)));
+  }
+  const Float share = hn::Sub(level, hn::Floor(level));  // of the next level
+  const Word finer = hn::BitCast(Words(), hn::ConvertTo(Ints(), level));
+  for (uint32_t rest = batch.active; rest != 0; rest &= ~batch.active) {
+    const size_t leader = hwy::Num0BitsBelowLS1Bit_Nonzero32(rest);
+    const uint32_t number = hn::ExtractLane(finer, leader);
+    const bool minifies = (minified >> leader & 1) != 0;
+    batch.active =
+        rest & (minifies ? minified : ~minified) & bits_of(hn::Eq(finer, hn::Set(Words(), number)));
+    const Sampler::Filter filter = minifies ? sampler.minify : sampler.magnify;
+    Texel texel = sample_level(View(image, number), sampler, filter, batch, how);
+    if ((bits_of(hn::Ne(share, hn::Zero(d))) & batch.active) != 0) {
+      Texel sum = zeros();
+      add_share(sum, texel, hn::Sub(hn::Set(d, 1), share));
+      add_share(sum, sample_level(View(image, number + 1), sampler, filter, batch, how), share);
+      texel = sum;
+    }
+    give(step, frame, batch, texel);
+  }
+}
+
 void image_sample(const Step& step, Frame& frame) {
-  for_each_batch<8, 2>(
-      step, frame, [&](const View& view, const Sampler& sampler, const Batch& batch) HWY_ATTR {
-        give(step, frame, batch, sample(view, sampler, batch, step.immediate.as<Filtering>()));
+  const auto how = step.immediate.as<Filtering>();
+  for_each_batch<9, true>(
+      step, frame, [&](const View& view, const SamplerState& sampler, const Batch& batch) HWY_ATTR {
+        if (how.gathers == 0 &&
+            (view.descriptor().texture.levels > 1 || sampler.minify != sampler.magnify)) {
+          return sample_levels(step, frame, view, sampler, batch);
+        }
+        give(step, frame, batch, sample_level(view, sampler, sampler.magnify, batch, how));
       });
 }
 

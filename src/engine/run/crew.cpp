@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "engine/meter.hpp"
 #include "support/fail.hpp"
 
 namespace wavegrid::engine {
@@ -16,7 +17,10 @@ constexpr uint64_t steps_between_looks = uint64_t{1} << 20;
 }  // namespace
 
 Crew::Crew(Progress& progress, bool is_caller)
-    : progress_(progress), launch_(progress.dispatch.launch), is_caller_(is_caller) {}
+    : progress_(progress),
+      launch_(progress.dispatch.launch),
+      is_caller_(is_caller),
+      tally_(launch_.meter != nullptr ? &launch_.meter->add_tally() : nullptr) {}
 
 Group* Crew::admit() {
   if (!groups.empty() && progress_.room.load(std::memory_order_relaxed) <= 0) return nullptr;
@@ -29,15 +33,17 @@ Group* Crew::admit() {
   }
   if (!groups.empty()) --progress_.room;
   if (spare_.empty()) {
-    spare_.push_back(
-        std::make_unique<Group>(progress_.dispatch, static_cast<std::uint32_t>(groups.size())));
+    spare_.push_back(std::make_unique<Group>(progress_.dispatch,
+                                             static_cast<std::uint32_t>(groups.size()), tally_));
   }
   groups.push_back(std::move(spare_.back()));
   spare_.pop_back();
   steps_since_look_ += progress_.dispatch.code.group_bytes / 64;  // for clearing its memory
   const uint64_t turn = next_++;
-  groups.back()->start(launch_.options.schedule == Schedule::reverse ? launch_.end_group - 1 - turn
-                                                                     : launch_.first_group + turn);
+  const uint64_t place = launch_.options.schedule == Schedule::reverse
+                             ? launch_.end_group - 1 - turn
+                             : launch_.first_group + turn;
+  groups.back()->start(launch_.sample ? launch_.sample->group_at(place) : place);
   stuck_runs_ = 0;
   return groups.back().get();
 }

@@ -43,6 +43,7 @@ class Crew {
   Progress& progress_;
   const Launch& launch_;
   bool is_caller_;
+  Tally* tally_;
   std::vector<std::unique_ptr<Group>> spare_;
   std::uint64_t next_ = 0;  // of the groups that it was handed
   std::uint64_t end_ = 0;

@@ -42,6 +42,7 @@ Dispatch::Position Dispatch::position_of(std::uint64_t group) const {
     if (id[axis] == count - 1 && tiling.last_size[axis] != tiling.group_size[axis]) {
       edges |= size_t{1} << axis;
     }
+    id[axis] += launch.base_group[axis];
   }
   return {id, &placements[edges]};
 }

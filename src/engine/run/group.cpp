@@ -10,13 +10,14 @@ namespace wavegrid::engine {
 using std::size_t;
 using std::uint32_t;
 
-Group::Group(const Dispatch& dispatch, uint32_t seat)
+Group::Group(const Dispatch& dispatch, uint32_t seat, Tally* tally)
     : dispatch_(dispatch),
       state_{.code = dispatch.code,
              .launch = dispatch.launch,
              .capacity = round_up(dispatch.code.group_size.volume(), chunk_lanes),
              .seat = seat,
-             .reached = dispatch.reached.data()},
+             .reached = dispatch.reached.data(),
+             .tally = tally},
       shared_(dispatch.code.shared_bytes + Region::slack),
       privates_(dispatch.code.private_bytes * state_.capacity),
       shared_regions_(regions_in(shared_.data(), dispatch.code.shared)),

@@ -22,7 +22,7 @@ class Group {
     bool can_run() const { return !strand.is_done() && !is_at_barrier; }
   };
 
-  Group(const Dispatch& dispatch, std::uint32_t seat);
+  Group(const Dispatch& dispatch, std::uint32_t seat, Tally* tally);
   Group(const Group&) = delete;
   Group& operator=(const Group&) = delete;
 

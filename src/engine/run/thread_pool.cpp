@@ -1,5 +1,7 @@
 #include "engine/run/thread_pool.hpp"
 
+#include <unistd.h>
+
 #include <chrono>
 #include <system_error>
 
@@ -31,6 +33,8 @@ void ThreadPool::serve() {
 void ThreadPool::share(std::uint32_t helpers, const std::function<void(bool)>& job,
                        const std::function<void()>& meanwhile) {
   if (helpers == 0) return job(true);
+  if (threads_.empty()) process_ = getpid();
+  if (process_ != getpid()) return job(true);  // a fork has none of its parent's threads
   std::unique_lock lock(mutex_);
   try {
     while (threads_.size() < helpers) threads_.emplace_back([this] { serve(); });

@@ -34,6 +34,7 @@ class ThreadPool {
   std::uint32_t working_ = 0;
   bool is_closing_ = false;
   std::vector<std::thread> threads_;
+  int process_ = 0;  // that started them
 };
 
 }  // namespace wavegrid::engine

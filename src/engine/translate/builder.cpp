@@ -41,9 +41,18 @@ Value Builder::emit(Op op, Values operands, Immediate immediate, Kind result) {
   }
   Node node{op, kind_for(signature[0], generic), current(), site, immediate, std::move(operands)};
   if (const Value folded = fold(graph, node); folded != Value::none) return folded;
+  // A thread's variables are registers on a GPU.
+  if (op != Op::load_private && op != Op::store_private) note_work(1);
   const Value value = graph.add(std::move(node));
   graph.blocks.back().nodes.push_back(value);
   return value;
+}
+
+void Builder::note_work(uint32_t instructions) {
+  if (!graph.declarations.is_metered || !is_open_) return;
+  std::vector<Work>& work = graph.blocks.back().work;
+  if (work.empty() || work.back().site != site) work.push_back({site});
+  work.back().instructions += instructions;
 }
 
 Value Builder::as_number(Value value) {
@@ -134,6 +143,7 @@ void Builder::branch(Value condition, Label& if_true, Label& if_false) {
   if (kind(condition) != Kind::bit) fail("invalid SPIR-V: a branch's condition is no boolean");
   const auto known = graph.bits_of(condition);
   if (known || &if_true == &if_false) return jump(known == 0 ? if_false : if_true);
+  note_work(1);
   graph.blocks.back().exit = Exit::branch;
   graph.blocks.back().condition = condition;
   graph.blocks.back().condition_site = site;

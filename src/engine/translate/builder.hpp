@@ -47,6 +47,9 @@ class Builder {
   /// The results of an instruction that has four, as far as `count`.
   Values with_parts(Value first, std::size_t count);
 
+  /// For metered code: counts instructions for the site. With 0, says that its line is run here.
+  void note_work(std::uint32_t instructions);
+
   /// Returns its number.
   std::uint32_t add_variable(std::uint32_t bytes);
   /// `offset` is in bytes; a wide takes 8, and anything else 4.

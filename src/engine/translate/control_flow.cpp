@@ -125,7 +125,7 @@ bool Translator::control_flow(const Instruction& instruction, Call& call) {
         charge(arguments.back().scalars.size());
       }
       const uint32_t site = build_.site;
-      const uint32_t outer = std::exchange(call_site_, target_.observed ? site : 0);
+      const uint32_t outer = std::exchange(call_site_, target_.is_traced() ? site : 0);
       Values result = this->call(instruction.id(0), arguments);
       call_site_ = outer;
       build_.site = site;

@@ -1,7 +1,9 @@
-// Images and texel buffers. An image has one level of detail, so only a fetch cares which is named.
+// Images and texel buffers.
 #include <bit>
 
+#include "engine/texture.hpp"
 #include "engine/translate/translator.hpp"
+#include "support/fail.hpp"
 
 namespace wavegrid::engine {
 namespace {
@@ -28,26 +30,103 @@ Id either_operand(const Instruction& instruction, size_t at, Extra first, Extra 
   return id != Id::none ? id : extra_operand(instruction, at, second);
 }
 
-/// With the one that counts layers.
-size_t axes_of(const spirv::Index& index, const Type& type) {
+struct Shape {
+  size_t dimensions;
+  size_t axes;  ///< With the one that counts layers or faces.
+  bool is_cube;
+};
+
+Shape shape_of(const spirv::Index& index, const Type& type) {
+  using enum spv::Dim;
   const Instruction* image = &index[type.op == OpTypePointer ? type.inner().id : type.id];
   if (image->op == OpTypeSampledImage) image = &index[image->id(0)];
-  const auto shape = image->as<spv::Dim>(1);
-  const size_t dimensions = shape == spv::Dim::Dim3D ? 3 : shape == spv::Dim::Dim2D ? 2 : 1;
-  return std::min<size_t>(dimensions + image->word(3), 3);
+  const auto dim = image->as<spv::Dim>(1);
+  const bool is_layered = image->word(3) != 0;
+  const char* const refused = dim > Cube && dim != Buffer ? "a rectangle image or an attachment"
+                              : dim == Cube && is_layered ? "a layered cube image"
+                              : image->word(4) != 0       ? "a multisampled image"
+                              : index[image->id(0)].word(0) == 64 ? "an image of 64-bit numbers"
+                                                                  : nullptr;
+  if (refused != nullptr) fail("it uses {}, which the engine does not support", refused);
+  const size_t dimensions = dim == Dim3D ? 3 : dim == Dim2D || dim == Cube ? 2 : 1;
+  return {dimensions, std::min<size_t>(dimensions + (is_layered || dim == Cube ? 1 : 0), 3),
+          dim == Cube};
+}
+
+/// The face of a cube that a direction points at.
+class Face {
+ public:
+  Face(Builder& build, const Reals& direction) : build_(build) {
+    const Real zero = direction[0](0);
+    Real longest = direction[0].magnitude();
+    for (size_t axis = 0; axis < 3; ++axis) {
+      const Real face = zero(2.0 * static_cast<double>(axis));
+      const Real signed_face = (face + zero(1)).where(direction[axis] < zero, face);
+      number_ = axis == 0
+                    ? signed_face.value()
+                    : number().where(direction[axis].magnitude() < longest, signed_face).value();
+      longest = longest.apply(Op::fmax, direction[axis].magnitude());
+    }
+    local_ = turned(direction);
+  }
+
+  Real number() const { return {build_, number_}; }
+  /// From 0 to 1 across it.
+  Real coordinate(size_t axis) const { return half() * local_[axis] / local_[2] + half(); }
+  /// How fast those change when the direction changes by `step`.
+  Reals gradient(const Reals& step) const {
+    const Reals change = turned(step);
+    const auto along = [&](size_t axis) {
+      return half() * (change[axis] - local_[axis] * change[2] / local_[2]) / local_[2];
+    };
+    return {along(0), along(1)};
+  }
+
+ private:
+  Real half() const { return number()(0.5); }
+
+  Reals turned(const Reals& vector) const {
+    Reals local = vector;
+    for (size_t face = 0; face < cube_faces.size(); ++face) {
+      const Value is_earlier = number() < number()(static_cast<double>(face));
+      for (size_t i = 0; i < 3; ++i) {
+        const auto [axis, sign] = cube_faces[face][i];
+        local[i] = local[i].where(is_earlier, sign > 0 ? vector[axis] : -vector[axis]);
+      }
+    }
+    return local;
+  }
+
+  Builder& build_;
+  Value number_ = Value::none;
+  Reals local_;  // the direction along its x, its y and its normal
+};
+
+/// The level of detail at which the longer gradient spans one texel.
+Real level_for(Builder& build, Value image, const std::array<Reals, 2>& gradients) {
+  const auto squared = [&](Reals gradient) {
+    for (uint32_t axis = 0; axis < gradient.size(); ++axis) {
+      const Value size = build.emit(Op::image_size, {image, build.word(0)}, Immediate(axis));
+      gradient[axis] = gradient[axis] * Real(build, build(Op::unsigned_to_float, size));
+    }
+    return dot(gradient, gradient);
+  };
+  const Real first = squared(gradients[0]);
+  const Real longer = first.apply(Op::fmax, squared(gradients[1]));
+  return longer.apply(Math::log2, longer) * longer(0.5);
 }
 
 }  // namespace
 
-/// The descriptor, and three integer coordinates.
+/// The descriptor, level 0, and three integer coordinates.
 Values Translator::coordinates(const Instruction& instruction, Id offset) {
-  Values place(4, build_.word(0));
+  Values place(5, build_.word(0));
   place[0] = scalar(instruction, 0, 0);
-  for (size_t axis = 0; axis < axes_of(index_, type_of(instruction, 0)); ++axis) {
+  for (size_t axis = 0; axis < shape_of(index_, type_of(instruction, 0)).axes; ++axis) {
     const Type& type = type_of(instruction, 1);
-    place[1 + axis] = resized(build_, scalar(instruction, 1, axis), type.bits, 32, type.is_signed);
+    place[2 + axis] = resized(build_, scalar(instruction, 1, axis), type.bits, 32, type.is_signed);
     if (offset != Id::none && axis < object(offset).scalars.size()) {
-      place[1 + axis] = build_(Op::add, place[1 + axis], object(offset).scalars[axis]);
+      place[2 + axis] = build_(Op::add, place[2 + axis], object(offset).scalars[axis]);
     }
   }
   return place;
@@ -56,15 +135,41 @@ Values Translator::coordinates(const Instruction& instruction, Id offset) {
 Values Translator::sample(const Instruction& instruction) {
   const bool gathers = instruction.op == OpImageGather;
   const size_t extras = gathers ? 3 : 2;
-  const size_t axes = axes_of(index_, type_of(instruction, 0));
-  Values operands = object(instruction, 0).scalars;
-  operands.resize(8, build_.word(0));
-  for (size_t axis = 0; axis < axes; ++axis) {
-    Real at = real(instruction, 1, axis);
-    if (instruction.op == OpImageSampleProjExplicitLod) at = at / real(instruction, 1, axes);
-    operands[2 + axis] = at.value();
+  const Shape shape = shape_of(index_, type_of(instruction, 0));
+  if (extra_operand(instruction, extras, Extra::MinLod) != Id::none) {
+    fail("it samples with a least level of detail, which the engine does not support");
   }
-  const Filtering how{gathers, static_cast<std::uint8_t>(gathers ? literal(instruction.id(2)) : 0)};
+  Reals at;
+  for (size_t axis = 0; axis < shape.axes; ++axis) {
+    at.push_back(real(instruction, 1, axis));
+    if (instruction.op == OpImageSampleProjExplicitLod)
+      at.back() = at.back() / real(instruction, 1, shape.axes);
+  }
+  std::optional<Face> face;
+  if (shape.is_cube) {
+    face.emplace(build_, at);
+    at = {face->coordinate(0), face->coordinate(1), face->number()};
+  }
+  Values operands = object(instruction, 0).scalars;
+  operands.resize(9, build_.word(0));
+  for (size_t axis = 0; axis < at.size(); ++axis) operands[2 + axis] = at[axis].value();
+
+  // Whichever of these two it has comes first after the mask.
+  if (extra_operand(instruction, extras, Extra::Lod) != Id::none) {
+    operands[8] = real(instruction, extras + 1, 0).value();
+  } else if (extra_operand(instruction, extras, Extra::Grad) != Id::none) {
+    std::array<Reals, 2> gradients;
+    for (size_t i = 0; i < gradients.size(); ++i) {
+      for (size_t axis = 0; axis < (face ? 3 : shape.dimensions); ++axis) {
+        gradients[i].push_back(real(instruction, extras + 1 + i, axis));
+      }
+      if (face) gradients[i] = face->gradient(gradients[i]);
+    }
+    operands[8] = level_for(build_, operands[0], gradients).value();
+  }
+
+  const Filtering how{gathers, static_cast<std::uint8_t>(gathers ? literal(instruction.id(2)) : 0),
+                      shape.is_cube};
   const auto take = [&](Id offsets, size_t first, size_t count) {
     for (size_t axis = 0; axis < count && axis < 3; ++axis) {
       operands[5 + axis] = object(offsets).scalars.at(first + axis);
@@ -92,12 +197,14 @@ Translator::Outcome Translator::images(const Instruction& instruction) {
   switch (instruction.op) {
     case OpSampledImage: return Values{scalar(instruction, 0), scalar(instruction, 1)};
     case OpImage: return Values{scalar(instruction, 0, 0)};
-    case OpImageQueryLevels: return as_result({build.word(1)});
+    case OpImageQueryLevels: return as_result({build(Op::image_levels, scalar(instruction, 0))});
     case OpImageQuerySize:
     case OpImageQuerySizeLod: {
+      const Value level = instruction.op == OpImageQuerySize ? build.word(0) : word(instruction, 1);
       Values size;
       for (uint32_t axis = 0; axis < 3; ++axis) {
-        size.push_back(build.emit(Op::image_size, {scalar(instruction, 0)}, Immediate(axis)));
+        size.push_back(
+            build.emit(Op::image_size, {scalar(instruction, 0), level}, Immediate(axis)));
       }
       return as_result(size);
     }
@@ -108,10 +215,7 @@ Translator::Outcome Translator::images(const Instruction& instruction) {
     case OpImageRead: {
       Values place = coordinates(instruction,
                                  either_operand(instruction, 2, Extra::ConstOffset, Extra::Offset));
-      if (const Id level = extra_operand(instruction, 2, Extra::Lod); level != Id::none) {
-        place[1] = build(Op::select, build(Op::eq, object(level).scalars.at(0), 0), place[1],
-                         build.word(out_of_bounds));
-      }
+      if (extra_operand(instruction, 2, Extra::Lod) != Id::none) place[1] = word(instruction, 3);
       const Watched watched = probe_texel(instruction, place);
       return suspect_load(as_result(build.with_parts(build.emit(Op::image_read, place), 4)),
                           watched);
@@ -124,7 +228,7 @@ Translator::Outcome Translator::images(const Instruction& instruction) {
                                          : resized(build, scalar(instruction, 2, i), type.bits, 32,
                                                    type.is_signed));
       }
-      operands.resize(8, build.word(0));
+      operands.resize(9, build.word(0));
       probe_texel(instruction, operands);
       build.emit(Op::image_write, operands);
       return Values{};

@@ -43,7 +43,7 @@ Value indexed(Builder& build, Value base, Value index, uint64_t stride, uint32_t
 Arrangement Translator::arrangement_of(const Object& pointer) const {
   const bool is_shared = pointer.type->storage == StorageClass::Workgroup;
   return {is_shared ? has_shared_blocks_ : !is_private(*pointer.type), pointer.origin.row_major,
-          pointer.origin.matrix_stride};
+          pointer.origin.matrix_stride, is_shared && target_.metered};
 }
 
 Values Translator::region_and_offset(const Object& pointer) {
@@ -61,14 +61,19 @@ void Translator::access_chain(const Instruction& chain) {
   const auto index = [&](size_t at, uint32_t bits) {
     return resized(build_, scalar(chain, at), type_of(chain, at).bits, bits, true);
   };
+  const auto align = [&](uint64_t bytes) {
+    bytes |= pointer.origin.alignment;
+    pointer.origin.alignment = static_cast<std::uint8_t>(bytes & (~bytes + 1));
+  };
   const auto move = [&](size_t at, uint64_t stride) {
+    align(stride);
     place = build_(Op::add, place, build_(Op::mul, index(at, pointer_type.bits), stride));
   };
 
   size_t at = 1;
   if (chain.op == OpPtrAccessChain || chain.op == OpInBoundsPtrAccessChain) {
     const auto stride = index_.decoration(pointer_type.id, Decoration::ArrayStride);
-    move(at++, arrangement.is_explicit ? stride.value_or(0) : type->bytes);
+    move(at++, arrangement.is_explicit ? stride.value_or(0) : type->size(arrangement.is_dense));
     pointer.origin.path = nullptr;
     pointer.origin.indices.clear();
   }
@@ -103,11 +108,13 @@ void Translator::access_chain(const Instruction& chain) {
       if (known && *known < type->length && stride < out_of_bounds) {
         fixed = std::min<uint64_t>(fixed + *known * stride, out_of_bounds);
       } else {
+        align(stride);
         place = indexed(build_, place, number, stride, type->length);
       }
     }
     type = &element;
   }
+  align(fixed);
   if (fixed != 0) {
     place = pointer_type.is_address() ? build_(Op::add, place, fixed)
                                       : indexed(build_, place, build_.word(1), fixed, 0);
@@ -152,6 +159,12 @@ Values Translator::load(const Object& pointer, bool polls) {
   read.origin.is_coherent |= polls;
   const Watched watched =
       probe_access(read, space_of(*pointer.type), leaves, Probe::Kind::load, {});
+  const std::vector<Access> how =
+      accesses(read, leaves,
+               {.space = space_of(*pointer.type),
+                .polls = static_cast<std::uint8_t>(read.origin.is_coherent),
+                .variable = pointer.origin.is_constant ? 0 : watched.probe},
+               Probe::Kind::load);
   Values scalars;
   for (const Leaf& leaf : leaves) {
     if (is_private(*pointer.type)) {
@@ -159,11 +172,7 @@ Values Translator::load(const Object& pointer, bool polls) {
           build_.load(variable_of(build_.graph, place[0]), place[1], leaf.offset, leaf.kind));
       continue;
     }
-    const Access access{.space = space_of(*pointer.type),
-                        .bytes = leaf.bytes,
-                        .polls = static_cast<std::uint8_t>(read.origin.is_coherent),
-                        .offset = leaf.offset,
-                        .variable = pointer.origin.is_constant ? 0 : watched.probe};
+    const Access& access = how[scalars.size()];
     const Op op = pointer.origin.is_constant ? Op::load_constant : Op::load;
     scalars.push_back(
         build_.as_kind(build_.emit(op, place, Immediate(access), leaf.kind), leaf.kind));
@@ -178,16 +187,16 @@ void Translator::store(const Object& pointer, const Values& scalars) {
   const std::vector<Leaf> leaves = types_.leaves(pointer.type->inner(), arrangement_of(pointer));
   const Watched watched =
       probe_access(pointer, space_of(*pointer.type), leaves, Probe::Kind::store, {});
+  const std::vector<Access> how =
+      accesses(pointer, leaves, {.space = space_of(*pointer.type), .variable = watched.probe},
+               Probe::Kind::store);
   for (const Leaf& leaf : leaves) {
+    const Access& access = how[next];
     const Value value = scalars.at(next++);
     if (build_.kind(value) != leaf.kind) fail("invalid SPIR-V: a store's types do not match");
     if (is_private(*pointer.type)) {
       build_.store(variable_of(build_.graph, place[0]), place[1], leaf.offset, value);
     } else {
-      const Access access{.space = space_of(*pointer.type),
-                          .bytes = leaf.bytes,
-                          .offset = leaf.offset,
-                          .variable = watched.probe};
       build_.emit(Op::store, {place[0], place[1], build_.as_number(value)}, Immediate(access));
     }
   }
@@ -198,10 +207,10 @@ Translator::Outcome Translator::memory(const Instruction& instruction) {
     case OpLoad: {
       using Mask = spv::MemoryAccessMask;
       constexpr auto fresh = static_cast<uint32_t>(Mask::Volatile | Mask::MakePointerVisible);
-      return load(object(instruction, 0),
+      return load(accessed(instruction, 1),
                   instruction.operands.size() > 1 && (instruction.word(1) & fresh) != 0);
     }
-    case OpStore: store(object(instruction, 0), object(instruction, 1).scalars); return Values{};
+    case OpStore: store(accessed(instruction, 2), object(instruction, 1).scalars); return Values{};
     case OpCopyMemory: store(object(instruction, 0), load(object(instruction, 1))); return Values{};
     case OpArrayLength: {
       const Type& block = type_of(instruction, 0).inner();
@@ -225,7 +234,7 @@ Translator::Outcome Translator::memory(const Instruction& instruction) {
       const uint64_t stride =
           arrangement_of(a).is_explicit
               ? index_.decoration(a.type->id, Decoration::ArrayStride).value_or(1)
-              : a.type->inner().bytes;
+              : a.type->inner().size(arrangement_of(a).is_dense);
       const Value bytes =
           build_(Op::sub, region_and_offset(a)[1], region_and_offset(object(instruction, 1))[1]);
       return Values{resized(build_, build_(Op::sdiv, bytes, stride), 32,
@@ -247,11 +256,10 @@ Value Translator::atomic(const Instruction& instruction, Combine combine, Value 
   const Watched watched =
       probe_access(pointer, space_of(*pointer.type), {&leaf, 1}, Probe::Kind::atomic,
                    target_.observed ? ordering_of(instruction, 1) : Ordering{});
-  const Access access{.space = space_of(*pointer.type),
-                      .bytes = leaf.bytes,
-                      .polls = 1,
-                      .combine = combine,
-                      .variable = watched.probe};
+  const Access access = accesses(
+      pointer, {&leaf, 1},
+      {.space = space_of(*pointer.type), .polls = 1, .combine = combine, .variable = watched.probe},
+      combine == Combine::load ? Probe::Kind::load : Probe::Kind::atomic)[0];
   const Values place = region_and_offset(pointer);
   const Value old =
       build_.emit(Op::atomic, {place[0], place[1], value, expected}, Immediate(access));

@@ -1,4 +1,4 @@
-// What observed code has besides. For other code, each of these does nothing.
+// What observed code has besides. Metered code has the paths too, and other code nothing.
 #define SPV_ENABLE_UTILITY_CODE  // for the names of instructions
 
 #include <algorithm>
@@ -51,7 +51,7 @@ void Translator::note_instruction(const Instruction& instruction) {
 }
 
 void Translator::start_path(Origin& origin, Id variable) const {
-  if (!target_.observed) return;
+  if (!target_.is_traced()) return;
   auto path = std::make_shared<Path>();
   path->variable = index_.name(variable);
   // glslang's names for the copies that it makes of arrays and arguments.
@@ -93,7 +93,7 @@ void Translator::extend_path(Origin& origin, Value index, uint64_t stride, uint3
 }
 
 void Translator::inherit_path(const Instruction& instruction) {
-  if (!target_.observed) return;
+  if (!target_.is_traced()) return;
   const bool loads_a_descriptor =
       instruction.op == OpLoad &&
       type_of(instruction, 0).storage == spv::StorageClass::UniformConstant;
@@ -167,7 +167,9 @@ Translator::Watched Translator::probe_access(const Object& pointer, Space space,
     size = build_.word(build_.graph.variables.at(region.value_or(0)).bytes);
   } else if (space == Space::shared && region) {
     size = build_.word(build_.graph.declarations.shared.at(*region).size);
-  } else if (pointer.origin.is_constant && region && pointer.origin.indices.empty()) {
+  } else if (pointer.origin.is_constant && region && pointer.origin.indices.empty() &&
+             !(target_.has_partial_uniforms &&
+               pointer.type->storage == spv::StorageClass::Uniform)) {
     return {};  // the runtime gives uniforms whole
   } else {
     size = build_.emit(Op::region_size, {details[0]}, Immediate(space));
@@ -190,18 +192,18 @@ Translator::Watched Translator::probe_access(const Object& pointer, Space space,
 Translator::Watched Translator::probe_texel(const Instruction& instruction,
                                             const Values& operands) {
   if (!target_.observed) return {};
-  const Values place(operands.begin(), operands.begin() + 4);
+  const Values place(operands.begin(), operands.begin() + 5);
   const Origin& origin = object(instruction, 0).origin;
   const uint32_t probe =
-      add_probe({.kind = operands.size() > 4 ? Probe::Kind::store : Probe::Kind::load,
+      add_probe({.kind = operands.size() > place.size() ? Probe::Kind::store : Probe::Kind::load,
                  .is_image = true,
                  .is_coherent = origin.is_coherent,
                  .path = origin.path});
   const Value offset = build_.emit(Op::texel_offset, place);
   const Value outside = build_(Op::eq, offset, out_of_bounds);
-  fault_if(outside, probe, {place[0], offset, place[1], place[2], place[3]});
+  fault_if(outside, probe, place);
   Value digest = build_.word(0);
-  for (size_t at = 4; at < operands.size(); ++at) {
+  for (size_t at = place.size(); at < operands.size(); ++at) {
     digest = build_(Op::bit_xor, digest, build_(Op::shr, digest, 15));
     digest = build_(Op::add, build_(Op::mul, digest, 0x9e3779b1), operands[at]);
   }

@@ -23,6 +23,7 @@ Graph Translator::run() {
   build_.graph.declarations.group_size = target_.group_size;
   build_.graph.declarations.width = target_.width;
   build_.graph.declarations.is_observed = target_.observed;
+  build_.graph.declarations.is_metered = target_.metered;
   for (const Instruction& note : module_.debug) {
     if (note.op == OpString) strings_[note.result] = std::make_shared<std::string>(note.string(0));
   }
@@ -151,6 +152,13 @@ void Translator::charge(uint64_t work) {
 
 void Translator::note_line(Id file, uint64_t line) {
   auto& sites = build_.graph.declarations.sites;
+  if (target_.metered) {
+    // Sites stay in the order of the code, which is all that tells where an inlined call was made.
+    if (sites.size() > 4 * Graph::max_nodes) Graph::fail_too_large();
+    build_.site = static_cast<uint32_t>(sites.size());
+    sites.push_back({strings_[file], static_cast<uint32_t>(line), call_site_});
+    return build_.note_work(0);
+  }
   const auto [known, is_new] = sites_.emplace(std::tuple(file, line, call_site_), sites.size());
   if (is_new) sites.push_back({strings_[file], static_cast<uint32_t>(line), call_site_});
   has_lines_ = true;

@@ -31,8 +31,9 @@ class Translator {
     std::uint32_t matrix_stride = 0;
     bool is_constant = false;
     bool is_coherent = false;
-    std::shared_ptr<const Path> path = {};  ///< In observed code.
-    Values indices = {};                    ///< Of the path.
+    std::uint8_t alignment = Request::max_bytes;  ///< That a compiler could be sure of.
+    std::shared_ptr<const Path> path = {};        ///< In traced code.
+    Values indices = {};                          ///< Of the path.
   };
 
   /// A SPIR-V value.
@@ -126,6 +127,14 @@ class Translator {
   Value lane_mask(spv::BuiltIn which, std::uint32_t word);
   std::uint32_t ballot_words() const { return (target_.width + 31) / 32; }
 
+  // requests.cpp
+  /// Of what an instruction loads or stores, with the alignment that its operand at `at` promises.
+  Object accessed(const Instruction& instruction, std::size_t at);
+  /// How each of the leaves is reached. In metered code, neighbours that a GPU would move with one
+  /// instruction share a request.
+  std::vector<Access> accesses(const Object& pointer, std::span<const Leaf> leaves,
+                               const Access& common, Probe::Kind kind);
+
   // probes.cpp
   void note_instruction(const Instruction& instruction);
   void start_path(Origin& origin, Id variable) const;
@@ -163,7 +172,7 @@ class Translator {
   std::unordered_map<Id, Function> functions_;
   std::unordered_map<Id, std::uint32_t> variables_;  // private ones, and those of phis and results
   std::map<std::tuple<Id, std::uint64_t, std::uint32_t>, std::uint32_t> sites_;
-  std::uint32_t call_site_ = 0;  // in observed code
+  std::uint32_t call_site_ = 0;  // in traced code
   bool has_lines_ = false;
   bool has_shared_blocks_ = false;  // then all shared memory is laid out explicitly
   std::uint32_t call_depth_ = 0;

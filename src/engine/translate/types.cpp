@@ -23,6 +23,8 @@ void repeat(Type& type, const Type& element, uint64_t length) {
   type.is_signed = element.is_signed;
   type.scalars = saturating_multiply(element.scalars, length);
   type.bytes = saturating_multiply(element.bytes, length);
+  type.dense_bytes = saturating_multiply(element.dense_bytes, length);
+  type.dense_alignment = element.dense_alignment;
   type.depth = element.depth + 1;
 }
 
@@ -30,6 +32,8 @@ void make_scalars(Type& type, uint32_t bits, uint64_t count) {
   type.bits = bits;
   type.scalars = count;
   type.bytes = count * (bits == 64 ? 8 : 4);
+  type.dense_alignment = bits < 8 ? 4 : bits / 8;
+  type.dense_bytes = count * type.dense_alignment;
 }
 
 }  // namespace
@@ -59,11 +63,15 @@ void Types::add(const spirv::Instruction& declaration, uint64_t length) {
     case OpTypeStruct:
       for (const spirv::Operand& operand : declaration.operands) {
         const Type& member = types_.at(spirv::Id{operand.word});
-        type.members.push_back({&member, type.scalars, type.bytes});
+        const uint64_t dense_start = round_up(type.dense_bytes, member.dense_alignment);
+        type.members.push_back({&member, type.scalars, type.bytes, dense_start});
+        type.dense_bytes = saturating_add(dense_start, member.dense_bytes);
+        type.dense_alignment = std::max(type.dense_alignment, member.dense_alignment);
         type.scalars = saturating_add(type.scalars, member.scalars);
         type.bytes = saturating_add(type.bytes, member.bytes);
         type.depth = std::max(type.depth, member.depth + 1);
       }
+      type.dense_bytes = round_up(type.dense_bytes, type.dense_alignment);
       break;
     case OpTypePointer:
       type.storage = declaration.as<spv::StorageClass>(is_forward ? 1 : 0);
@@ -80,7 +88,7 @@ void Types::add(const spirv::Instruction& declaration, uint64_t length) {
 }
 
 uint64_t Types::stride(const Type& type, Arrangement arrangement) const {
-  if (!arrangement.is_explicit) return type.inner().bytes;
+  if (!arrangement.is_explicit) return type.inner().size(arrangement.is_dense);
   if (type.is_array()) return index_.decoration(type.id, Decoration::ArrayStride).value_or(0);
   const bool crosses = (type.op == OpTypeMatrix) != arrangement.row_major;
   return crosses ? arrangement.matrix_stride : divide_up(type.bits, 8);
@@ -88,7 +96,8 @@ uint64_t Types::stride(const Type& type, Arrangement arrangement) const {
 
 uint64_t Types::enter(const Type& type, uint32_t member, Arrangement& arrangement) const {
   const Type::Member& found = type.members.at(member);
-  if (!arrangement.is_explicit) return found.first_byte;
+  if (!arrangement.is_explicit)
+    return arrangement.is_dense ? found.first_dense_byte : found.first_byte;
   const Type* inner = found.type;
   while (inner->is_array()) inner = inner->element;
   arrangement.matrix_stride =
@@ -113,7 +122,7 @@ void Types::add_leaves(const Type& type, Arrangement arrangement, uint64_t offse
       add_leaves(*type.element, arrangement, offset + i * step, leaves);
     }
   } else {
-    const bool is_packed = arrangement.is_explicit && type.bits > 1;
+    const bool is_packed = (arrangement.is_explicit || arrangement.is_dense) && type.bits > 1;
     const auto bytes = static_cast<std::uint8_t>(type.bits == 64 ? 8
                                                  : is_packed     ? type.bits / 8
                                                                  : 4);

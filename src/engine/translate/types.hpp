@@ -26,14 +26,18 @@ struct Type {
     const Type* type;
     std::uint64_t first_scalar;
     std::uint64_t first_byte;
+    std::uint64_t first_dense_byte;
   };
   std::vector<Member> members = {};
   std::uint64_t scalars = 0;
   std::uint64_t bytes = 0;  ///< Where the module gives no layout: 8 for a wide, else 4.
+  std::uint64_t dense_bytes = 0;
+  std::uint32_t dense_alignment = 1;
   std::uint32_t depth = 0;
 
   bool is_address() const { return storage == spv::StorageClass::PhysicalStorageBuffer; }
   bool is_array() const { return op == spv::Op::OpTypeArray || op == spv::Op::OpTypeRuntimeArray; }
+  std::uint64_t size(bool is_dense) const { return is_dense ? dense_bytes : bytes; }
   /// Throws if there is none.
   const Type& inner() const;
 };
@@ -47,6 +51,7 @@ struct Arrangement {
   bool is_explicit = false;
   bool row_major = false;
   std::uint32_t matrix_stride = 0;
+  bool is_dense = false;  ///< Unless it is explicit: as in C, and in a GPU's shared memory.
 };
 
 /// One scalar of a value in memory.

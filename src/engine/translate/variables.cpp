@@ -76,7 +76,8 @@ void Translator::add_variable(const Instruction& variable) {
       const uint32_t start =
           is_block ? 0 : static_cast<uint32_t>(round_up(declared.shared_bytes, 64));
       const uint32_t size = checked_size(
-          is_block ? end_of(types_, type, {.is_explicit = true}) : type.bytes, "shared");
+          is_block ? end_of(types_, type, {.is_explicit = true}) : type.size(target_.metered),
+          "shared");
       declared.shared_bytes = std::max(declared.shared_bytes, checked_size(start + size, "shared"));
       has_shared_blocks_ |= is_block;
       region = add_to(declared.shared, Slice{start, size});

@@ -1,0 +1,112 @@
+"""Reports, which print as text and show in a notebook as pages."""
+
+from __future__ import annotations
+
+import functools
+import os
+from collections.abc import Callable
+from typing import Any
+
+from . import _core
+from ._errors import Error
+
+Native = _core.CheckReport | _core.ProfileReport | _core.Plan | _core.TuneReport
+
+
+class Report:
+    """What `plan`, `profile` and `tune` give.
+
+    `report["key"]` reads `data`, which is what the command's `--json` prints.
+    """
+
+    def __init__(self, native: Native, page: Callable[[], str]) -> None:
+        self._native = native
+        self._page = page
+
+    @functools.cached_property
+    def data(self) -> dict[str, Any]:
+        """All of the report, as plain values."""
+        import json
+
+        return dict(json.loads(self._native.to_json()))
+
+    def __getitem__(self, key: str) -> Any:
+        return self.data[key]
+
+    def to_html(self) -> str:
+        """One page that loads nothing else."""
+        return self._page()
+
+    def __repr__(self) -> str:
+        return self._native.to_text().rstrip("\n")
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        raise TypeError("a report does not pickle; send its `data`, its text or its `to_html()`")
+
+    def _repr_html_(self) -> str:
+        import html
+
+        # A frame keeps the page's scripts and styles apart from the notebook's.
+        return (
+            f'<iframe sandbox="allow-scripts" srcdoc="{html.escape(self.to_html())}" '
+            'title="wavegrid" style="width:100%;height:44em;border:0;resize:vertical"></iframe>'
+        )
+
+
+class CheckReport(Report):
+    """What `check` gives."""
+
+    _native: _core.CheckReport
+
+    @property
+    def ok(self) -> bool:
+        """Whether no finding is an error."""
+        return self._native.ok
+
+    @property
+    def findings(self) -> list[dict[str, Any]]:
+        """Errors first. Each has a "rule", "severity", "file", "line", "widths" and "message"."""
+        return list(self["findings"])
+
+    def save_baseline(self, path: str | os.PathLike[str]) -> None:
+        """Writes a file that accepts these findings, for the `baseline` of a later check."""
+        self._native.save_baseline(os.fspath(path))
+
+
+class CheckError(Error, AssertionError):
+    """`check` found an error. The message is the report's text."""
+
+    report: CheckReport | None = None
+    """It does not survive pickling."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), self.args
+
+
+def tune_page(report: dict[str, Any]) -> str:
+    """The variants as a table, with a bar for each time."""
+    from html import escape
+
+    variants = report["variants"]
+    longest = max(each.get("median_ms") or 0 for each in variants) or 1
+    rows = []
+    for each in variants:
+        size = "×".join(map(str, each["group_size"]))
+        constants = ", ".join(f"{name}={value}" for name, value in each["constants"].items())
+        cells = [size + (" (default)" if each["is_default"] else ""), str(each["width"]), constants]
+        row = "".join(f"<td>{escape(cell)}" for cell in cells)
+        if each["outcome"] == "timed":
+            times = [each[f"{which}_ms"] for which in ("median", "least", "most")]
+            row += "<td>{:.4g}<td>{:.4g} to {:.4g}".format(*times)
+            row += f'<td><div style="width:{16 * times[0] / longest:.2f}em"></div>'
+        else:
+            row += f'<td colspan="3">{escape(each["outcome"])}: {escape(each["reason"])}'
+        rows.append(f"<tr>{row}")
+    notes = "".join(f"<p>{escape(note)}</p>" for note in report["notes"])
+    return f"""<!doctype html><html lang="en"><meta charset="utf-8"><title>wavegrid tune</title>
+<style>:root{{color-scheme:light dark}}body{{font:14px system-ui,sans-serif;background:Canvas}}
+td,th{{padding:.2em .8em;text-align:left}}td div{{height:.8em;background:#3b82c4}}
+tbody tr:first-child{{font-weight:bold}}</style>
+<h2>{escape(report["kernel"])} on {escape(report["device"])}</h2>
+<table><thead><tr><th>group size<th>width<th>constants<th>median ms<th>spread<th></thead>
+<tbody>{"".join(rows)}</tbody></table>{notes}</html>"""

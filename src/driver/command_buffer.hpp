@@ -1,0 +1,58 @@
+// A command buffer is a list of functions, which a queue calls in order.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "driver/object.hpp"
+
+namespace wavegrid::driver {
+
+struct Device;
+struct Program;
+struct SetContents;
+
+/// What a queue's commands share as they run.
+struct Execution {
+  Device& device;
+  std::vector<std::string> labels = {};  ///< That are open, the innermost last.
+};
+
+/// It may outlive the objects that it was recorded from. If it throws, the device is lost.
+using Command = std::function<void(Execution&)>;
+using Commands = std::vector<Command>;
+
+struct BoundSet {
+  std::shared_ptr<SetContents> contents = {};
+  std::vector<std::uint32_t> dynamic_offsets = {};
+};
+
+/// What the next dispatch will use.
+struct Bindings {
+  std::shared_ptr<Program> program;
+  std::map<std::uint32_t, BoundSet> sets;
+  std::vector<std::byte> push_constants;
+};
+
+struct CommandBuffer : Object {
+  explicit CommandBuffer(Device& owner) : device(owner) {}
+
+  void record(Command command) { commands->push_back(std::move(command)); }
+  void reset();
+
+  Device& device;
+  std::shared_ptr<Commands> commands = std::make_shared<Commands>();
+  Bindings bound;
+  VkResult status = VK_SUCCESS;  ///< Of the first command that could not be recorded.
+};
+
+/// Stops if the device is lost.
+void execute(const Commands& commands, Execution& execution);
+
+}  // namespace wavegrid::driver
+
+WAVEGRID_HANDLE(CommandBuffer);

@@ -1,0 +1,31 @@
+// Fences and semaphores. The device's Signals guard their state.
+#pragma once
+
+#include "driver/object.hpp"
+
+namespace wavegrid::driver {
+
+struct Device;
+
+struct Fence : Object {
+  Fence(Device*, const VkFenceCreateInfo& info)
+      : is_signalled((info.flags & VK_FENCE_CREATE_SIGNALED_BIT) != 0) {}
+
+  bool is_signalled;
+};
+
+struct Semaphore : Object {
+  Semaphore(Device*, const VkSemaphoreCreateInfo& info);
+
+  /// A binary one ignores the values, and a wait that succeeds takes its signal.
+  void signal(std::uint64_t reached);
+  bool try_wait(std::uint64_t awaited);
+
+  bool is_timeline = false;
+  std::uint64_t value = 0;
+};
+
+}  // namespace wavegrid::driver
+
+WAVEGRID_HANDLE(Fence);
+WAVEGRID_HANDLE(Semaphore);
