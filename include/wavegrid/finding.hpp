@@ -40,6 +40,17 @@ struct Location {
   std::string note = {};         ///< What happened here.
 };
 
+/// Where in a Vulkan program a finding first showed.
+struct DispatchInfo {
+  std::string kernel;
+  std::string hash;            ///< Of the kernel's SPIR-V.
+  std::string constants = {};  ///< Those that the program set, such as "BLOCK_SIZE=32, 1=4".
+  std::uint64_t number = 0;    ///< From 1 on its device, or 0 for a finding of `device_limit`.
+  std::uint32_t width = 0;     ///< 0 with the number.
+  std::string label = {};      ///< The innermost of VK_EXT_debug_utils.
+  std::string saved_in = {};   ///< The file for `check_dispatch`, if one was saved.
+};
+
 /// One cause, however often it showed.
 struct Finding {
   Rule rule = Rule::race;
@@ -51,6 +62,7 @@ struct Finding {
   std::uint64_t count = 1;  ///< In the run that had the most.
   std::vector<std::string> notes = {};
   std::string fix = {};
+  DispatchInfo dispatch = {};  ///< Its kernel is empty but in the check of a program or a dispatch.
 };
 
 /// A run checks only the paths that its input takes.

@@ -123,6 +123,9 @@ VkPhysicalDeviceVulkan11Properties properties_11(const PhysicalDevice& gpu) {
       .subgroupSize = gpu.info.limits.width,
       .subgroupSupportedStages = VK_SHADER_STAGE_COMPUTE_BIT,
       .subgroupSupportedOperations = wave_operations(gpu.features),
+      // Vulkan demands multiview, and so these, even of a device that cannot draw.
+      .maxMultiviewViewCount = 6,
+      .maxMultiviewInstanceIndex = (1U << 27) - 1,
       .maxPerSetDescriptors = max_set_descriptors,
       .maxMemoryAllocationSize = gpu.info.limits.max_allocation_bytes};
   set_uuid(properties.deviceUUID, gpu.info.name);

@@ -18,21 +18,30 @@ Json json_of(const Location& location) {
           {"note", location.note}};
 }
 
+Json json_of(const DispatchInfo& dispatch) {
+  return {{"kernel", dispatch.kernel},       {"hash", dispatch.hash},
+          {"constants", dispatch.constants}, {"number", dispatch.number},
+          {"width", dispatch.width},         {"label", dispatch.label},
+          {"saved_in", dispatch.saved_in}};
+}
+
 Json json_of(const Finding& finding) {
   Json locations = Json::array();
   for (const Location& location : finding.locations) locations.push_back(json_of(location));
   const Location first = finding.locations.empty() ? Location{} : finding.locations.front();
-  return {{"rule", name_of(finding.rule)},
-          {"severity", report::severity_name(finding.severity)},
-          {"file", first.file},
-          {"line", first.line},
-          {"locations", locations},
-          {"widths", finding.widths},
-          {"message", finding.message},
-          {"subject", finding.subject},
-          {"count", finding.count},
-          {"notes", finding.notes},
-          {"fix", finding.fix}};
+  Json json{{"rule", name_of(finding.rule)},
+            {"severity", report::severity_name(finding.severity)},
+            {"file", first.file},
+            {"line", first.line},
+            {"locations", locations},
+            {"widths", finding.widths},
+            {"message", finding.message},
+            {"subject", finding.subject},
+            {"count", finding.count},
+            {"notes", finding.notes},
+            {"fix", finding.fix}};
+  if (!finding.dispatch.kernel.empty()) json["dispatch"] = json_of(finding.dispatch);
+  return json;
 }
 
 Json json_of(const std::vector<Finding>& findings) {

@@ -12,16 +12,23 @@ namespace {
 constexpr std::size_t most_name_columns = 200;
 constexpr std::size_t most_constants_columns = 2000;
 
-std::string dispatch_text(const Occasion& occasion, const engine::Launch& launch,
-                          std::uint32_t width) {
+std::string kernel_text(const DispatchInfo& dispatch) {
+  std::string shown = dispatch.kernel == dispatch.hash
+                          ? "in the kernel whose SPIR-V has the hash " + dispatch.hash
+                          : text("in the kernel `{}` (SPIR-V {})", dispatch.kernel, dispatch.hash);
+  if (!dispatch.constants.empty()) shown += ", with the constants " + dispatch.constants;
+  return shown;
+}
+
+std::string dispatch_text(const DispatchInfo& dispatch, const std::string& profile,
+                          const engine::Launch& launch) {
   const geometry::Tiling& tiling = launch.tiling;
-  std::string shown = text("first in dispatch {} at width {}", occasion.number, width);
-  if (!occasion.profile.empty()) shown += " as " + occasion.profile;
+  std::string shown = text("first in dispatch {} at width {}", dispatch.number, dispatch.width);
+  if (!profile.empty()) shown += " as " + profile;
   shown += text(": {} groups of {}", to_string(tiling.group_count), to_string(tiling.group_size));
   if (const Extent base = launch.base_group; base != Extent{0, 0, 0})
     shown += text(", from group ({},{},{})", base.x, base.y, base.z);
-  if (const std::string& label = occasion.names.label; !label.empty())
-    shown += text(", under the label `{}`", report::printable(label, most_name_columns));
+  if (!dispatch.label.empty()) shown += text(", under the label `{}`", dispatch.label);
   return shown;
 }
 
@@ -65,15 +72,16 @@ void add_context(Finding& finding, const Kernel& kernel, const Portrait& portrai
   // Vulkan launches only whole groups.
   if (std::ranges::count(finding.notes, checker::ragged_note) != 0)
     finding.fix = "guard the access, as in `if (i < n)`";
-  const std::string title = title_of(portrait, occasion.names);
-  const std::string hash = short_hash(kernel);
-  std::string note = title == hash ? "in the kernel whose SPIR-V has the hash " + hash
-                                   : text("in the kernel `{}` (SPIR-V {})", title, hash);
-  if (!kernel.constants.empty())
-    note += ", with the constants " + report::printable(kernel.constants, most_constants_columns);
-  finding.notes.push_back(std::move(note));
-  if (launch != nullptr)
-    finding.notes.push_back(dispatch_text(occasion, *launch, kernel.code.width));
+  DispatchInfo& dispatch = finding.dispatch;
+  dispatch = {.kernel = title_of(portrait, occasion.names),
+              .hash = short_hash(kernel),
+              .constants = report::printable(kernel.constants, most_constants_columns)};
+  finding.notes.push_back(kernel_text(dispatch));
+  if (launch == nullptr) return;
+  dispatch.number = occasion.number;
+  dispatch.width = kernel.code.width;
+  dispatch.label = report::printable(occasion.names.label, most_name_columns);
+  finding.notes.push_back(dispatch_text(dispatch, occasion.profile, *launch));
 }
 
 }  // namespace wavegrid::watch

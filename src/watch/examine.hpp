@@ -39,7 +39,7 @@ std::string lost_count_note(const std::string& kernel);
 /// What findings call the kernel.
 std::string title_of(const Portrait& portrait, const Names& names);
 
-/// Adds notes that name the kernel and its constants, and the dispatch if there is a launch.
+/// Names the kernel and its constants, and the dispatch if there is a launch, in notes and as data.
 void add_context(Finding& finding, const Kernel& kernel, const Portrait& portrait,
                  const Occasion& occasion, const engine::Launch* launch);
 

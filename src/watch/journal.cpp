@@ -17,8 +17,10 @@
 namespace wavegrid {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Location, file, line, instruction, note)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DispatchInfo, kernel, hash, constants, number, width, label,
+                                   saved_in)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finding, rule, severity, message, subject, locations, widths,
-                                   notes, fix)
+                                   notes, fix, dispatch)
 
 namespace watch {
 

@@ -29,6 +29,7 @@ std::string stem_of(std::string title) {
 void Saver::remember(const Kernel& kernel, const engine::Launch& launch) {
   memory_.clear();
   note_.clear();
+  file_.clear();
   const std::vector<checker::Stretch> stretches = Reach(kernel.code, launch).stretches;
   std::uint64_t size = 0;
   for (const checker::Stretch& stretch : stretches) size += stretch.size;
@@ -45,9 +46,15 @@ void Saver::remember(const Kernel& kernel, const engine::Launch& launch) {
   }
 }
 
-const std::string& Saver::save(const Kernel& kernel, const std::string& title,
-                               const Occasion& occasion, const engine::Launch& launch) {
-  if (!note_.empty()) return note_;
+void Saver::save(Finding& finding, const Kernel& kernel, const Occasion& occasion,
+                 const engine::Launch& launch) {
+  if (note_.empty()) write(kernel, finding.dispatch.kernel, occasion, launch);
+  finding.notes.push_back(note_);
+  finding.dispatch.saved_in = file_;
+}
+
+void Saver::write(const Kernel& kernel, const std::string& title, const Occasion& occasion,
+                  const engine::Launch& launch) {
   try {
     const std::string contents = write_dispatch(kernel, occasion, launch, memory_);
     // With the digest, no other process or run can take the name for other contents.
@@ -58,11 +65,11 @@ const std::string& Saver::save(const Kernel& kernel, const std::string& title,
     file.commit();
     ++files_;
     bytes_ += contents.size();
-    note_ = "to replay it alone, give `wavegrid check` the file " + (shown_ / name).string();
+    file_ = (shown_ / name).string();
+    note_ = "to replay it alone, give `wavegrid check` the file " + file_;
   } catch (const Error& error) {
     note_ = text("{}{}", refusal, error.what());
   }
-  return note_;
 }
 
 }  // namespace wavegrid::watch

@@ -17,15 +17,19 @@ class Saver {
   /// Copies the memory that a launch may reach, before it runs.
   void remember(const Kernel& kernel, const engine::Launch& launch);
 
-  /// Saves the launch that was remembered last, once. Returns a note that says where, or why not.
-  const std::string& save(const Kernel& kernel, const std::string& title, const Occasion& occasion,
-                          const engine::Launch& launch);
+  /// Saves the launch that was remembered last, once. The finding is told where, or why not.
+  void save(Finding& finding, const Kernel& kernel, const Occasion& occasion,
+            const engine::Launch& launch);
 
  private:
+  void write(const Kernel& kernel, const std::string& title, const Occasion& occasion,
+             const engine::Launch& launch);
+
   std::filesystem::path folder_;
   std::filesystem::path shown_;
   std::string memory_;
   std::string note_;  // empty until the last launch is saved or refused
+  std::string file_;  // that it was saved in
   std::uint64_t files_ = 0;
   std::uint64_t bytes_ = 0;
 };

@@ -72,8 +72,7 @@ class Checking final : public Watcher {
                    [&](Entry& entry) {
                      add_context(entry.finding, kernel, history.portrait, occasion, &launch);
                      keep_source(kernel, entry);
-                     if (saver_)
-                       entry.finding.notes.push_back(saver_->save(kernel, title, occasion, launch));
+                     if (saver_) saver_->save(entry.finding, kernel, occasion, launch);
                    });
     }
     journal_.add({.kind = Kind::threads, .count = result.seen.threads});

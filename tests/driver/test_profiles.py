@@ -31,7 +31,8 @@ LEAST = """
     discreteQueuePriorities=2 maxPushDescriptors=32 maxPerSetDescriptors=1024
     maxMemoryAllocationSize=1073741824 maxBufferSize=1073741824 maxInlineUniformBlockSize=256
     maxPerStageDescriptorInlineUniformBlocks=4 maxDescriptorSetInlineUniformBlocks=4
-    maxInlineUniformTotalSize=256 maxTimelineSemaphoreValueDifference=2147483647"""
+    maxInlineUniformTotalSize=256 maxTimelineSemaphoreValueDifference=2147483647
+    maxMultiviewViewCount=6 maxMultiviewInstanceIndex=134217727"""
 LEAST_WITH_INDEXING = """
     maxUpdateAfterBindDescriptorsInAllPools=500000 maxPerStageUpdateAfterBindResources=500000
     maxPerStageDescriptorUpdateAfterBindUniformBuffers=12

@@ -18,6 +18,11 @@ class Naming(ProgramTest):
             dispatch,
             "first in dispatch 2 at width 8: 1x1x1 groups of 64x1x1, under the label `pass`",
         )
+        self.assertIn(f"(SPIR-V {finding['dispatch'].pop('hash')})", kernel)
+        self.assertEqual(
+            finding["dispatch"],
+            dict(kernel="sums", constants="STEP=8", number=2, width=8, label="pass", saved_in=""),
+        )
 
     def test_stripped_kernels_are_told_apart_by_hash_and_binding(self):
         findings = self.check("past.bare.spv past_read.bare.spv")["findings"]

@@ -38,6 +38,8 @@ class Replay(ProgramTest):
                 (file,) = (self.folder / f"d{number}").iterdir()
                 path = finding["notes"].pop().split()[-1]
                 self.assertEqual(self.folder / path, file)
+                self.assertEqual(finding["dispatch"]["saved_in"], path)
+                finding["dispatch"]["saved_in"] = ""
                 report = json.loads(self.call(f"check {path} --json", status).stdout)
                 self.assertEqual(report["findings"], [finding])
 
@@ -50,6 +52,7 @@ class Replay(ProgramTest):
     def test_too_much_memory_is_refused_and_the_finding_stays(self):
         finding = self.only("words=34000000 race.bare.spv", "--width 32 --save-dispatch d")
         self.assertIn("a file takes 256 MiB", finding["notes"][-1])
+        self.assertEqual(finding["dispatch"]["saved_in"], "")
         self.assertEqual(list(self.folder.glob("d/*")), [])
 
     def test_version_1_is_read(self):
