@@ -136,6 +136,31 @@ def test_math_has_metals_meaning():
     assert evaluate(wide, "float32", inputs) == []
 
 
+@pytest.mark.parametrize("dtype", ["float16", "float32", "float64"])
+def test_fmod_is_exact(dtype):
+    random, most = np.random.default_rng(1), np.finfo(dtype).maxexp - 2
+    # Not so small that a remainder is subnormal, which a GPU may flush.
+    powers = random.integers(-most // 4, most, (2, 200))
+    x, y = (random.uniform(1, 2, (2, 200)) * random.choice([-1, 1], (2, 200)) * 2.0**powers).astype(
+        dtype
+    )
+    x[:6], y[:6] = [5, np.inf, np.nan, 5, 0, np.finfo(dtype).max], [0, 2, 2, np.inf, 3, 3]
+    body = """uint i = 2 * thread_position_in_grid.x;
+        auto pair = fmod(vec<T, 2>(x[i], x[i + 1]), vec<T, 2>(y[i], y[i + 1]));
+        out[i] = pair.x;
+        out[i + 1] = i % 4 ? pair.y : fmod(x[i + 1], y[i + 1]);"""
+    (out,) = wavegrid.kernel("remainders", ["x", "y"], ["out"], body)(
+        inputs=[x, y],
+        template=[("T", np.dtype(dtype))],
+        output_shapes=[x.shape],
+        output_dtypes=[dtype],
+        grid=(100, 1, 1),
+        threadgroup=(64, 1, 1),
+    )
+    with np.errstate(invalid="ignore"):
+        np.testing.assert_array_equal(out, np.fmod(x, y))
+
+
 def test_a_literal_keeps_its_digits_beside_a_double():
     cases = [("x[0] * 0.1", 3 * 0.1), ("x[0] * -1e-3", -0.003), ("sqrt(x[0])", math.sqrt(3))]
     assert evaluate(cases, "float64", {"x": np.array([3.0])}) == []

@@ -15,7 +15,7 @@ from .vocabulary import FLOAT_ONLY, MEASURES, NUMERIC, REAL, SIMD, TESTS, limits
 # The functions of support.slang, with their counts of arguments.
 _OWN_REAL = {
     **dict.fromkeys(["rint", "round", "sign", "signbit", "log1p", "expm1"], 1),
-    **dict.fromkeys(["fmin", "fmax", "copysign", "fdim", "divide", "pow"], 2),
+    **dict.fromkeys(["fmin", "fmax", "fmod", "copysign", "fdim", "divide", "pow"], 2),
     "mix": 3,
 }
 _OWN_BITS = ("popcount", "clz", "ctz", "reverse_bits")

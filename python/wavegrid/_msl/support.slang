@@ -29,6 +29,24 @@ T fract(T x, T epsilon) {
 
 T fdim(T x, T y) { return select(x <= y, T(0), x - y); }
 
+// Long division, in which each subtraction is exact. A GPU's own rounds the quotient, so it is far
+// off where that is large.
+T fmod(T x, T y) {
+  $B is_defined = isfinite(x) & abs(y) > T(0);
+  T rest = select(is_defined, abs(x), T(0));
+  T size = select(is_defined, abs(y), T(1));
+  T part = size;
+  int turns = 1;
+  for (; turns < 2100 && any(part <= rest - part); ++turns)
+    part = select(part <= rest - part, part + part, part);
+  for (; turns > 0; --turns) {
+    rest = select(rest >= part, rest - part, rest);
+    part = select(part > size, part * T(0.5), part);
+  }
+  T result = select(x < T(0), -rest, select(x == T(0), x, rest));
+  return select(is_defined, result, T(asfloat(0x7fc00000u)));
+}
+
 T mix(T x, T y, T share) { return x + (y - x) * share; }
 
 T divide(T x, T y) { return x / y; }
