@@ -125,7 +125,6 @@ void bind_analysis(nb::module_& module) {
   bind_report<ProfileReport>(module, "ProfileReport").def_rw("profile", &ProfileReport::profile);
   bind_report<TuneReport>(module, "TuneReport");
   bind_report<CheckReport>(module, "CheckReport")
-      .def_prop_ro("ok", &CheckReport::ok)
       .def("save_baseline", &CheckReport::save_baseline, "file"_a);
   module.def("check", run_check, "work"_a, "widths"_a, "profiles"_a, "tolerance"_a.none(),
              "ignore"_a, "allow"_a, "deny"_a, "baseline"_a.none(), "max_steps"_a.none());

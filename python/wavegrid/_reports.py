@@ -8,15 +8,33 @@ from collections.abc import Callable
 from typing import Any
 
 from . import _core
-from ._errors import Error
+from ._errors import Error, InputError
 
-Native = _core.CheckReport | _core.ProfileReport | _core.Plan | _core.TuneReport
+
+class _Transcript:
+    """Stands for the library's report in one that was pickled."""
+
+    def __init__(self, text: str, json: str, page: str) -> None:
+        self.text, self.json, self.page = text, json, page
+
+    def to_text(self) -> str:
+        return self.text
+
+    def to_json(self) -> str:
+        return self.json
+
+    def to_html(self) -> str:
+        return self.page
+
+
+Native = _core.CheckReport | _core.ProfileReport | _core.Plan | _core.TuneReport | _Transcript
 
 
 class Report:
     """What `plan`, `profile` and `tune` give.
 
     `report["key"]` reads `data`, which is what the command's `--json` prints.
+    It pickles as its text, data and page.
     """
 
     def __init__(self, native: Native, page: Callable[[], str]) -> None:
@@ -41,7 +59,8 @@ class Report:
         return self._native.to_text().rstrip("\n")
 
     def __reduce__(self) -> tuple[Any, ...]:
-        raise TypeError("a report does not pickle; send its `data`, its text or its `to_html()`")
+        copy = _Transcript(self._native.to_text(), self._native.to_json(), self.to_html())
+        return type(self), (copy, copy.to_html)
 
     def _repr_html_(self) -> str:
         import html
@@ -56,12 +75,10 @@ class Report:
 class CheckReport(Report):
     """What `check` gives."""
 
-    _native: _core.CheckReport
-
     @property
     def ok(self) -> bool:
         """Whether no finding is an error."""
-        return self._native.ok
+        return bool(self["ok"])
 
     @property
     def findings(self) -> list[dict[str, Any]]:
@@ -70,6 +87,10 @@ class CheckReport(Report):
 
     def save_baseline(self, path: str | os.PathLike[str]) -> None:
         """Writes a file that accepts these findings, for the `baseline` of a later check."""
+        if not isinstance(self._native, _core.CheckReport):
+            raise InputError(
+                "a report that was pickled saves no baseline; save it where `check` ran"
+            )
         self._native.save_baseline(os.fspath(path))
 
 
@@ -77,10 +98,6 @@ class CheckError(Error, AssertionError):
     """`check` found an error. The message is the report's text."""
 
     report: CheckReport | None = None
-    """It does not survive pickling."""
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), self.args
 
 
 def tune_page(report: dict[str, Any]) -> str:

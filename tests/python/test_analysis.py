@@ -1,4 +1,5 @@
 import html
+import pickle
 import subprocess
 import sys
 
@@ -51,6 +52,22 @@ def test_a_result_that_depends_on_the_width(kernel_from, place):
     assert "WaveActiveSum" in page_of(raised.value.report)
     assert wg.check(kernel, wg.Groups(1), sums=sums, profiles="apple").ok
     assert wg.check(kernel, wg.Groups(1), sums=sums, ignore="sums").ok
+
+
+def test_reports_and_their_errors_pickle(kernel_from, tmp_path):
+    kernel, sums = kernel_from(ASSUMES_32), np.zeros(2, np.uint32)
+    with pytest.raises(wg.CheckError) as raised:
+        wg.check(kernel, wg.Groups(1), sums=sums)
+    error = pickle.loads(pickle.dumps(raised.value))
+    assert str(error) == str(raised.value) and not error.report.ok
+    with pytest.raises(wg.InputError, match="where `check` ran"):
+        error.report.save_baseline(tmp_path / "known.json")
+
+    others = [each(kernel, wg.Groups(1), sums=sums) for each in (wg.plan, wg.profile)]
+    for report in raised.value.report, *others:
+        copy = pickle.loads(pickle.dumps(pickle.loads(pickle.dumps(report))))
+        assert (type(copy), repr(copy), copy.data) == (type(report), repr(report), report.data)
+        assert page_of(copy) == report.to_html()
 
 
 def test_a_function_of_several_steps(kernel_from, saxpy):
