@@ -67,6 +67,16 @@ void spoil(VkCommandBuffer buffer, VkResult result) noexcept {
   if (buffer->status == VK_SUCCESS) buffer->status = result;
 }
 
+void Execution::await(const std::function<bool()>& is_met, const std::function<void()>& then) {
+  device.signals.change([&] { awaited = &is_met; });
+  device.signals.wait([&] {
+    if (!is_met()) return false;
+    awaited = nullptr;
+    then();
+    return true;
+  });
+}
+
 void execute(const Commands& commands, Execution& execution) {
   for (const Command& command : commands) {
     if (execution.device.signals.is_lost()) return;

@@ -20,6 +20,11 @@ struct SetContents;
 struct Execution {
   Device& device;
   std::vector<std::string> labels = {};  ///< That are open, the innermost last.
+  /// What `await` is waiting for, if anything. The device's Signals guard it.
+  const std::function<bool()>* awaited = nullptr;
+
+  /// Waits for the host or another queue. Both functions run under the Signals, in one step.
+  void await(const std::function<bool()>& is_met, const std::function<void()>& then = [] {});
 };
 
 /// It may outlive the objects that it was recorded from. If it throws, the device is lost.

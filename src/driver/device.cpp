@@ -56,6 +56,14 @@ Device::Device(PhysicalDevice& physical, const VkDeviceCreateInfo& info)
 
 Device::~Device() = default;
 
+void Device::catch_up() {
+  if (!runner->watches()) return;
+  signals.wait([&] {
+    return std::ranges::all_of(queues,
+                               [](auto& queue) { return queue->is_idle() || queue->is_held(); });
+  });
+}
+
 Entries device_entries() {
   static const Entry entries[] = {
       WAVEGRID_ENTRY(vkCreateDevice, create_device),

@@ -16,6 +16,10 @@ struct Device : Object {
   Device(PhysicalDevice& physical, const VkDeviceCreateInfo& info);
   ~Device();
 
+  /// Under a check, waits until no queue can go on without the host. So all that a program has set
+  /// going is checked, though it ends at once.
+  void catch_up();
+
   PhysicalDevice& gpu;
   const Names extensions;  ///< That the program enabled.
   const Names features;    ///< Likewise.

@@ -89,8 +89,10 @@ Queue::~Queue() {
 VkResult Queue::submit(std::vector<Submission> submissions, VkFence fence) {
   if (submissions.empty()) submissions.emplace_back();
   submissions.back().fence = fence;
-  return execution_.device.signals.change(
+  const VkResult result = execution_.device.signals.change(
       [&] { std::ranges::move(submissions, std::back_inserter(pending_)); });
+  execution_.device.catch_up();
+  return result;
 }
 
 void Queue::submit(const Command& command) {
@@ -112,7 +114,8 @@ void Queue::serve() {
   try {
     while (signals.wait(take) == VK_SUCCESS) {
       for (const Submission::Point& point : next->waits) {
-        signals.wait([&] { return point.semaphore->try_wait(point.value); });
+        execution_.await([&] { return point.semaphore->has_reached(point.value); },
+                         [&] { point.semaphore->end_wait(); });
       }
       for (const auto& commands : next->work) execute(*commands, execution_);
       signals.change([&] {

@@ -34,6 +34,8 @@ class Queue : public Object {
 
   /// Only under the device's Signals.
   bool is_idle() const { return pending_.empty(); }
+  /// Likewise. Whether it waits for a semaphore or an event that is not signalled.
+  bool is_held() const { return execution_.awaited != nullptr && !(*execution_.awaited)(); }
 
  private:
   void serve();

@@ -67,6 +67,7 @@ VkResult get_semaphore_value(VkDevice device, VkSemaphore semaphore, uint64_t* v
 
 void signal_semaphore(VkDevice device, const VkSemaphoreSignalInfo* info) {
   device->signals.change([&] { info->semaphore->signal(info->value); });
+  device->catch_up();
 }
 
 VkResult get_event_status(VkDevice device, VkEvent event) {
@@ -77,6 +78,7 @@ VkResult get_event_status(VkDevice device, VkEvent event) {
 template <bool state>
 void change_event(VkDevice device, VkEvent event) {
   device->signals.change([&] { *event->is_set = state; });
+  if (state) device->catch_up();
 }
 
 template <bool state>
@@ -90,7 +92,7 @@ constexpr auto record_wait = [](VkCommandBuffer buffer, uint32_t count, const Vk
                                 auto... /*barriers*/) {
   for (VkEvent event : std::span(events, count)) {
     buffer->record([is_set = event->is_set](Execution& execution) {
-      execution.device.signals.wait([&] { return *is_set; });
+      execution.await([&] { return *is_set; });
     });
   }
 };
@@ -106,13 +108,6 @@ Semaphore::Semaphore(Device*, const VkSemaphoreCreateInfo& info) {
 
 void Semaphore::signal(uint64_t reached) {
   value = is_timeline ? std::max(value, reached) : value + 1;
-}
-
-bool Semaphore::try_wait(uint64_t awaited) {
-  if (is_timeline) return value >= awaited;
-  if (value == 0) return false;
-  --value;
-  return true;
 }
 
 Entries sync_entries() {

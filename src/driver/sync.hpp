@@ -17,9 +17,12 @@ struct Fence : Object {
 struct Semaphore : Object {
   Semaphore(Device*, const VkSemaphoreCreateInfo& info);
 
-  /// A binary one ignores the values, and a wait that succeeds takes its signal.
+  /// A binary one ignores the values, and the end of a wait takes its signal.
   void signal(std::uint64_t reached);
-  bool try_wait(std::uint64_t awaited);
+  bool has_reached(std::uint64_t awaited) const {
+    return is_timeline ? value >= awaited : value != 0;
+  }
+  void end_wait() { value -= is_timeline ? 0 : 1; }
 
   bool is_timeline = false;
   std::uint64_t value = 0;

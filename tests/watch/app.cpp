@@ -11,9 +11,10 @@
 //   alias             binds both buffers to the same memory
 //   groups=, base=    the grid, along x
 //   repeat=N          the number of dispatches
-//   FILE.spv          runs that kernel, and prints the width and the sum of the second buffer
-//   fail=W, crash=W   exits with 7, or is killed, at that width
-//   wait              prints `waiting`, and does
+//   gate=semaphore|event  holds the work back by one of those, which it signals after the
+//   submission hasty             does not wait for the work FILE.spv          runs that kernel, and
+//   prints the width and the sum of the second buffer fail=W, crash=W   exits with 7, or is killed,
+//   at that width wait              prints `waiting`, and does
 // The buffers are bindings 0 and 1, the elements of binding 2, and two addresses in push constants.
 #include <array>
 #include <csignal>
@@ -220,6 +221,13 @@ class Job {
     MUST(AllocateCommandBuffers, device, &wanted, &commands);
     const auto begin = INFO(CommandBufferBeginInfo, COMMAND_BUFFER_BEGIN_INFO);
     MUST(BeginCommandBuffer, commands, &begin);
+    VkEvent event = VK_NULL_HANDLE;
+    if (settings_["gate"] == "event") {
+      const auto info = INFO(EventCreateInfo, EVENT_CREATE_INFO);
+      MUST(CreateEvent, device, &info, nullptr, &event);
+      VK(CmdWaitEvents)(commands, 1, &event, VK_PIPELINE_STAGE_HOST_BIT,
+                        VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT, 0, nullptr, 0, nullptr, 0, nullptr);
+    }
     record(commands);
     MUST(EndCommandBuffer, commands);
     VkQueue queue = VK_NULL_HANDLE;
@@ -227,8 +235,31 @@ class Job {
     auto batch = INFO(SubmitInfo, SUBMIT_INFO);
     batch.commandBufferCount = 1;
     batch.pCommandBuffers = &commands;
+    if (settings_["gate"] == "semaphore") {
+      submit_and_signal(queue, batch);
+    } else {
+      MUST(QueueSubmit, queue, 1, &batch, VK_NULL_HANDLE);
+    }
+    if (event != VK_NULL_HANDLE) MUST(SetEvent, device, event);
+    if (!settings_.contains("hasty")) MUST(QueueWaitIdle, queue);
+  }
+
+  static void submit_and_signal(VkQueue queue, VkSubmitInfo batch) {
+    auto type = INFO(SemaphoreTypeCreateInfo, SEMAPHORE_TYPE_CREATE_INFO);
+    type.semaphoreType = VK_SEMAPHORE_TYPE_TIMELINE;
+    const auto info = INFO(SemaphoreCreateInfo, SEMAPHORE_CREATE_INFO, &type);
+    auto signal = INFO(SemaphoreSignalInfo, SEMAPHORE_SIGNAL_INFO);
+    signal.value = 1;
+    MUST(CreateSemaphore, device, &info, nullptr, &signal.semaphore);
+    auto values = INFO(TimelineSemaphoreSubmitInfo, TIMELINE_SEMAPHORE_SUBMIT_INFO);
+    const VkPipelineStageFlags stage = VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT;
+    values.waitSemaphoreValueCount = batch.waitSemaphoreCount = 1;
+    values.pWaitSemaphoreValues = &signal.value;
+    batch.pNext = &values;
+    batch.pWaitSemaphores = &signal.semaphore;
+    batch.pWaitDstStageMask = &stage;
     MUST(QueueSubmit, queue, 1, &batch, VK_NULL_HANDLE);
-    MUST(QueueWaitIdle, queue);
+    MUST(SignalSemaphore, device, &signal);
   }
 
   std::map<std::string, std::string> settings_;

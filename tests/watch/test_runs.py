@@ -51,6 +51,12 @@ class Runs(ProgramTest):
         self.assertEqual(finding["count"], 300)
         self.assertIn("failed at width 32", self.result.stderr)
 
+    def test_work_that_the_program_does_not_wait_for_is_checked(self):
+        for gate in ("none", "semaphore", "event"):
+            with self.subTest(gate):
+                finding = self.only(f"hasty gate={gate} repeat=300 past.bare.spv crash=32")
+                self.assertEqual(finding["count"], 300)
+
     def test_it_says_if_nothing_was_dispatched(self):
         (note,) = self.check("", status=0)["notes"]
         self.assertEqual(note, "the program never dispatched, so nothing was checked")
