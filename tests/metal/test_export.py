@@ -165,6 +165,9 @@ class Running(CommandTest):
     def test_round_sign_all_equal_and_bytes_at_several_types(self):
         self.expect_as_engine("mended.slang", ["100,1,1"], src=words(100), dst=zeros(800))
 
+    def test_vectors_of_three_as_elements_and_as_members(self):
+        self.expect_as_engine("triples.slang", ["70,1,1"], bodies=words(280), steps=words(284))
+
     def test_constants_and_layouts(self):
         msl = self.expect_as_engine(
             "parameters.slang --group-size 8,5 --max-group-threads 64 --spec bias=-3 "

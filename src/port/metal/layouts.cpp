@@ -111,13 +111,38 @@ Shape shape_of(const Msl& msl, std::string_view type) {
   return all;
 }
 
+/// Makes a packed vector of three a plain one, but for a member that has a scalar in the room
+/// where a fourth component would be.
+void unpack(Msl& msl, const Scalar& scalar) {
+  const std::string plain = text("{}3", scalar.name);
+  const std::string packed = "packed_" + plain;
+  const auto fits_behind = [&](std::string_view line) {
+    return std::ranges::any_of(scalars, [&](const Scalar& next) {
+      return next.size <= scalar.size && line.starts_with(text("    {} ", next.name));
+    });
+  };
+  const std::string before = msl.declarations;
+  msl.replace(packed, plain);
+  const std::vector<std::string_view> old = split(before, '\n');
+  std::vector<std::string> lines;
+  for (const std::string_view line : split(msl.declarations, '\n')) lines.emplace_back(line);
+  bool in_struct = false;
+  for (std::size_t at = 0; at + 1 < old.size(); ++at) {
+    in_struct = old[at].starts_with("struct ") || (in_struct && old[at] != "};");
+    if (in_struct && old[at].starts_with(text("    {} ", packed)) &&
+        old[at].find('*') == std::string_view::npos && fits_behind(old[at + 1]))
+      lines[at] = old[at];
+  }
+  msl.declarations = join(lines, "\n");
+}
+
 void align_vectors(Msl& msl) {
   for (const auto& [name, size] : scalars) {
     const std::string triple = text("packed_{}3", name);
     // Only a plain vector of three gets Vulkan's stride in an array.
     const auto is_element = [&](const Variable& each) { return each.type.starts_with(triple); };
     if (msl.contains("array<" + triple) || std::ranges::any_of(msl.parameters, is_element)) {
-      msl.replace(triple, text("{}3", name));
+      unpack(msl, {name, size});
       for (Variable& parameter : msl.parameters) {
         if (is_element(parameter)) parameter.type.erase(0, triple.find('_') + 1);
       }
@@ -155,7 +180,8 @@ void compare(const Shape& metal, const Field& field, const std::string& name) {
   if (std::ranges::includes(metal.places, vulkan)) return;
   fail(
       "Metal would lay out {} otherwise than Vulkan, which has a {} at byte {}. Use a uint for a "
-      "bool, and vectors of four in place of those of three and in a uniform array",
+      "bool, vectors of four in place of those of three, and rows of four in a uniform array or "
+      "matrix",
       quote(name), field.type_name(), field.offset);
 }
 
