@@ -170,7 +170,15 @@ ProfilePlan Planner::one(const DeviceInfo& gpu, bool is_device) {
         geometry::occupancy(at_width.compute_unit,
                             {group.size.volume(), group.width, plan.registers, plan.shared_bytes});
   }
-  if (plan.occupancy && plan.occupancy->groups == 0) {
+  const ComputeUnit& unit = at_width.compute_unit;
+  if (plan.occupancy && plan.registers != 0 && !geometry::counts_registers(unit))
+    plan.notes.emplace_back(
+        "the size of the register file is not known, so occupancy leaves registers out");
+  if (unit.max_thread_registers != 0 && plan.registers > unit.max_thread_registers) {
+    plan.limits_broken.push_back(text(
+        "a thread has {} registers, and the limit is {}; a compiler would spill the rest to memory",
+        plan.registers, unit.max_thread_registers));
+  } else if (plan.occupancy && plan.occupancy->groups == 0) {
     plan.limits_broken.push_back(
         text("{}a group of {} needs more {} than a compute unit can give it; use a smaller group, "
              "or need less",

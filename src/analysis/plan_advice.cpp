@@ -23,6 +23,11 @@ constexpr std::uint32_t nvidia = 0x10de;
 /// Of a multiprocessor, on Vulkan's compute queue. Measured on an H100 with driver 580.
 constexpr std::uint32_t nvidia_vulkan_shared_bytes = 100 << 10;
 
+/// Occupancy bounds nothing in a grid that one compute unit holds whole.
+bool fills_a_unit(const GridFill& fill, const Occupancy& occupancy) {
+  return fill.groups > occupancy.groups;
+}
+
 class Adviser {
  public:
   Adviser(ProfilePlan& plan, PlanSubject& subject, const SizedGroup& launched,
@@ -44,6 +49,8 @@ class Adviser {
  private:
   /// Nothing if the GPU would not run it.
   std::optional<SizeSuggestion> try_size(Extent size);
+  bool loses_occupancy(const SizeSuggestion& tried) const;
+  /// It passes over those that lose occupancy, unless all others idle more lanes.
   std::optional<SizeSuggestion> nearest();
   Occupancy occupancy_with(const geometry::GroupNeeds& needs) const {
     return geometry::occupancy(gpu_.compute_unit, needs).value_or(Occupancy{});
@@ -75,11 +82,24 @@ std::optional<SizeSuggestion> Adviser::try_size(Extent size) {
   return tried;
 }
 
+bool Adviser::loses_occupancy(const SizeSuggestion& tried) const {
+  return plan_.occupancy && tried.occupancy && fills_a_unit(tried.fill, *tried.occupancy) &&
+         tried.occupancy->share() <
+             std::min(plan_.occupancy->share() - worth_a_change, ample_occupancy);
+}
+
 std::optional<SizeSuggestion> Adviser::nearest() {
+  std::optional<SizeSuggestion> first;
   for (const Extent size : sizes_) {
-    if (std::optional<SizeSuggestion> tried = try_size(size)) return tried;
+    if (first && geometry::fill_grid(grid_, size, plan_.width).grid_lane_use <
+                     first->fill.grid_lane_use - slight_loss)
+      continue;
+    std::optional<SizeSuggestion> tried = try_size(size);
+    if (tried && !loses_occupancy(*tried)) return tried;
+    if (!first) first = std::move(tried);
   }
-  return std::nullopt;
+  if (first) first->reason += ", but occupancy falls to " + occupancy_text(*first->occupancy);
+  return first;
 }
 
 void Adviser::suggest_a_fit() {
@@ -92,6 +112,7 @@ void Adviser::suggest_a_fit() {
   if (!better) return;
   const std::string group = "a group of " + size_text(now.group_size);
   const double use = better->fill.grid_lane_use;
+  const std::string caveats = better->reason;
   if (is_refused) {
     better->kind = Kind::limit;
     better->problem = text("{} breaks a limit", group);
@@ -111,6 +132,7 @@ void Adviser::suggest_a_fit() {
         text("{} overhangs the grid, so {} of all lanes work", group, percent(now.grid_lane_use));
     better->reason = text("it fits the grid better, so {} of all lanes work", percent(use));
   }
+  better->reason += caveats;
   plan_.suggestions.push_back(*better);
 }
 
@@ -189,6 +211,7 @@ void advise(ProfilePlan& plan, PlanSubject& subject, const SizedGroup& launched,
   adviser.suggest_a_fit();
   if (!plan.occupancy) return;
   const Occupancy now = *plan.occupancy;
+  if (!fills_a_unit(plan.fill, now)) return;
   if (now.groups != 0) adviser.suggest_more_occupancy(now);
   adviser.note_what_bounds(now);
   adviser.note_vulkan_on_nvidia(now);

@@ -163,8 +163,8 @@ std::string legend(const Rows& rows) {
   if (std::ranges::none_of(rows, is_estimate)) return "";
   if (std::ranges::any_of(rows,
                           [&](const Row& row) { return is_estimate(row) && row.registers == 0; }))
-    return "~ is an estimate. Registers may lower it: give --registers, or a kernel and "
-           "--device.\n";
+    return "~ is an estimate. Registers may lower it: give --registers, or a kernel and that "
+           "vendor's --device.\n";
   return "~ is an estimate: the GPU's figures are unconfirmed, or the registers are another "
          "GPU's.\n";
 }
@@ -198,17 +198,25 @@ std::string remarks(const Rows& rows, Lines Row::* list, const std::string& labe
 }
 
 std::string suggestions(const Plan& plan, bool colour) {
-  Grouped<Grouped<Lines>> names;
+  struct Offer {
+    std::string reason;  // the first that was given
+    Grouped<Lines> problems;
+  };
+  Grouped<Offer> offers;
   for (const Row& row : plan.profiles) {
     for (const SizeSuggestion& better : row.suggestions) {
-      const std::string advice = text("{}: {}", size_text(better.fill.group_size), better.reason);
-      entry_for(entry_for(names, advice), better.problem).push_back(row.name);
+      const std::string size = size_text(better.fill.group_size);
+      Offer& offer = entry_for(offers, size);
+      if (offer.reason.empty()) offer.reason = better.reason;
+      const std::string other =
+          better.reason == offer.reason ? "" : text("; with {}, {}", size, better.reason);
+      entry_for(offer.problems, better.problem + other).push_back(row.name);
     }
   }
   std::string lines;
-  for (const auto& [advice, problems] : names) {
-    lines += wrapped(painted("try", green, colour) + " ", 4, advice);
-    for (const auto& [problem, those] : problems)
+  for (const auto& [size, offer] : offers) {
+    lines += wrapped(painted("try", green, colour) + " ", 4, size + ": " + offer.reason);
+    for (const auto& [problem, those] : offer.problems)
       lines += wrapped("  - ", 4, about(problem, those, plan.profiles));
   }
   if (lines.empty()) return lines;

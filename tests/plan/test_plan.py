@@ -145,6 +145,28 @@ class Plan(CommandTest):
         self.assertIn("On Vulkan expect about 25%", self.text(f"{line} 32 --shared-bytes 40000"))
         self.assertNotIn("Vulkan", self.text(f"{line} 32 --shared-bytes 4000"))
 
+    def test_advice_on_lanes_keeps_the_occupancy(self):
+        line = "--threads 1000,1000 --group-size 10,10 --shared-bytes 12000"
+        (better,) = self.one(line)["suggestions"]
+        self.assertEqual((better["lane_use"], better["occupancy"]["share"]), (1, 1))
+        self.assertIn("if it needs no more shared memory", better["reason"])
+
+    def test_a_grid_that_one_unit_holds_gets_no_advice_on_occupancy(self):
+        self.assertEqual(self.one("--threads 64 --group-size 32")["suggestions"], [])
+        self.assertNotEqual(self.one("--threads 6400 --group-size 32")["suggestions"], [])
+
+    def test_each_size_is_offered_once(self):
+        text = self.text("--threads 100,100 --group-size 33,8 --registers 32")
+        self.assertEqual(text.count("try 8x8:"), 1)
+
+    def test_registers_that_no_thread_can_have(self):
+        line = "--threads 100000 --group-size 32 --registers 300"
+        plan = self.one(line)
+        (limit,) = plan["limits_broken"]
+        self.assertIn("300 registers, and the limit is 255", limit)
+        self.assertEqual(plan["suggestions"], [])
+        self.assertIn("leaves registers out", self.one(line, "intel-xe")["notes"][0])
+
     def test_an_open_size_is_the_one_that_a_launch_gets(self):
         kernel = f"{self.write('open.comp', OPEN)} -D WORDS=40"
         for name, profile in self.plan(f"{kernel} --groups 9").items():
