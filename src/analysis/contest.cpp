@@ -26,6 +26,16 @@ std::string key_of(const TuneVariant& variant) {
   return text("{} {} {}", to_string(variant.group_size), variant.width, key_of(variant.constants));
 }
 
+/// Whether both leave the same axes open, and fix the others alike.
+bool same_shape(const Kernel& first, const Kernel& second) {
+  const geometry::GroupShape& one = detail::Access::state(first).declared().shape;
+  const geometry::GroupShape& other = detail::Access::state(second).declared().shape;
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    if (!one.is_open(axis) && one.size[axis] != other.size[axis]) return false;
+  }
+  return one.source == other.source;
+}
+
 void summarize(Contest::Entrant& entrant) {
   std::vector<double>& times = entrant.times;
   std::ranges::sort(times);
@@ -128,8 +138,10 @@ Contest::Entrant& Contest::enter(Extent group_size, std::uint32_t width,
   if (known != nullptr) return *known;
   known = &entrants_.emplace_back(Entrant{wanted, {}, {}});
   TuneVariant& variant = known->variant;
+  bool is_resized = false;
   try {
     known->kernel = kernel_with(constants, false);
+    is_resized = !same_shape(known->kernel, by_default().kernel);
     variant.registers =
         known->kernel.pipeline(grid_, {.group_size = group_size, .width = width}).registers;
     variant.reason = difference_in(output_of(variant));
@@ -143,6 +155,12 @@ Contest::Entrant& Contest::enter(Extent group_size, std::uint32_t width,
     variant.outcome = Outcome::refused;
     variant.reason = error.what();
     written_.restore();
+  }
+  if (is_resized) {
+    fail(
+        "{}sets the group size, so it cannot be tried as a constant; list sizes with --try-size "
+        "(in C++ and Python, `group_sizes`)",
+        key_of(constants));
   }
   if (options_.progress) options_.progress(entrants_.size());
   return *known;

@@ -3,9 +3,11 @@
 #include <wavegrid/tune.hpp>
 
 #include <algorithm>
+#include <array>
 
 #include "analysis/contest.hpp"
 #include "geometry/candidates.hpp"
+#include "geometry/profile.hpp"
 #include "runtime/kernel_state.hpp"
 #include "runtime/tunings.hpp"
 #include "support/arithmetic.hpp"
@@ -35,6 +37,13 @@ void put_first(std::vector<T>& choices, const T& usual) {
   choices.insert(choices.begin(), usual);
 }
 
+void check_values(const ConstantChoices& given, const Constant& constant) {
+  for (const Number& value : given.values) {
+    if (std::array<std::byte, 8> bytes{}; !value.store(constant.scalar, bytes.data()))
+      fail("the constant {}: {}", quote(given.name), describe_misfit(value, constant.scalar));
+  }
+}
+
 class Search {
  public:
   Search(Contest& contest, const DeviceInfo& device, Grid grid, const TuneOptions& options)
@@ -57,6 +66,7 @@ class Search {
       for (std::uint32_t width = limits.min_width; width <= limits.max_width; width *= 2)
         widths_.push_back(width);
     }
+    for (const std::uint32_t width : options.widths) geometry::checked_width(width);
     put_first(sizes_, contest.by_default().variant.group_size);
     put_first(widths_, contest.by_default().variant.width);
     lengths_ = {sizes_.size(), widths_.size()};
@@ -121,7 +131,7 @@ class Search {
     std::vector<std::string> names;
     for (const Constant& constant : signature.constants) {
       if (constant.name == given.name || (constant.id && constant.id == parse_unsigned(given.name)))
-        return;
+        return check_values(given, constant);
       names.push_back(constant.name.empty() ? text("{}", constant.id.value_or(0)) : constant.name);
     }
     fail("there is no constant {} to try. {}The kernel has: {}", quote(given.name),
