@@ -146,6 +146,22 @@ class Sweep {
     return std::nullopt;
   }
 
+  /// Runs with other bytes in the buffers that were not cleared. Returns whether that is no error.
+  /// Nothing else differs from the first run, so even a list that is appended to keeps its order.
+  bool try_leftovers(const DeviceInfo& device) {
+    const Outcome outcome = run({.device = device, .has_leftovers = true});
+    std::vector<Finding> found;
+    for (const Finding& finding : outcome.seen.findings.all()) {
+      if (finding.severity == Severity::error) found.push_back(leftover_finding(finding));
+    }
+    if (found.empty()) found = results_.differences_by_leftovers(outcome);
+    if (outcome.failure && found.empty()) std::rethrow_exception(outcome.failure);
+    // What one width shows is nearly always there at all, so the others are spared a clean run.
+    tries_leftovers_ = !found.empty() && !outcome.seen.ran_out_of_steps;
+    for (const Finding& finding : found) findings_.add_from_run(finding);
+    return std::ranges::count(found, Severity::error, &Finding::severity) == 0;
+  }
+
   /// Returns whether every launch had pinned its width.
   bool sweep(const Target& target) {
     Configuration base{.device = target.device, .surveys = done_ == 0 && target.profile.empty()};
@@ -153,11 +169,12 @@ class Sweep {
     if (!first) return false;
     bool is_sound = take(base, *first);
     if (!first->used_device)
-      fail("the function made no use of the device that it was given, so nothing was checked");
+      fail("the function made no use of the check's device, so nothing was checked");
     if (done_ == 0)
       report_.notes.insert(report_.notes.end(), first->hints.begin(), first->hints.end());
     const bool is_pinned = first->is_all_pinned;
     const bool has_ended = !first->failure;
+    const bool has_unset_buffers = first->unset_buffers != 0;
 
     std::vector<Configuration> others;
     const Configuration sampled{.device = base.device, .samples = true};
@@ -182,6 +199,8 @@ class Sweep {
       if (is_clean && is_sound)
         is_layout ? results_.add_layout(other.layout, outcome) : results_.add_schedule(outcome);
     }
+    if (has_unset_buffers && tries_leftovers_ && is_sound && has_ended && !is_over_)
+      is_sound = try_leftovers(base.device);
     results_.end_width(is_sound);
     return is_pinned;
   }
@@ -208,6 +227,7 @@ class Sweep {
   std::uint32_t width_ = 0;
   double progress_ = 0;
   bool is_over_ = false;
+  bool tries_leftovers_ = true;
   std::exception_ptr stop_;  // what the user's progress function threw
 };
 

@@ -15,6 +15,10 @@ using std::uint32_t;
 constexpr const char* layout_fix =
     "where lanes and threads must line up, number the threads as wave index times width plus lane";
 
+constexpr const char* leftover_fix =
+    "write each element before it is read, or clear the buffer (in Python, by `init_value` or "
+    "`zeros`)";
+
 std::string widths_text(const Widths& widths) {
   return report::widths_text({widths.begin(), widths.end()});
 }
@@ -126,6 +130,32 @@ Finding layout_finding(LaneLayout layout, Finding error) {
   error.severity = Severity::warning;
   error.notes.clear();
   error.fix = layout_fix;
+  return error;
+}
+
+Finding leftover_finding(const Difference& difference, Location writer) {
+  // A kernel may well leave the end of a list unwritten.
+  const bool is_written = !writer.note.empty();
+  return {
+      .rule = Rule::uninitialized,
+      .severity = is_written ? Severity::error : Severity::warning,
+      .message = is_written
+                     ? text("`{}` depends on a buffer that was never cleared: it is {} if that "
+                            "held zeros, and {} with other bytes",
+                            difference.place, difference.second_value, difference.first_value)
+                     : text("`{}` is downloaded, but no kernel wrote it and it was never cleared",
+                            difference.place),
+      .locations = {std::move(writer)},
+      .count = difference.elements,
+      .fix = leftover_fix};
+}
+
+Finding leftover_finding(Finding error) {
+  error.message = text("if a buffer that was never cleared holds other bytes than zeros, {} ({})",
+                       error.message, name_of(error.rule));
+  error.rule = Rule::uninitialized;
+  error.notes.clear();
+  error.fix = leftover_fix;
   return error;
 }
 

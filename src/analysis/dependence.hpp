@@ -1,4 +1,4 @@
-// Words the rules `width-dependent` and `layout-dependent`.
+// Words what differs between runs: by the width, by the layout, and by what buffers held before.
 #pragma once
 
 #include <set>
@@ -29,5 +29,10 @@ const char* name_of(LaneLayout layout);
 Finding layout_finding(LaneLayout layout, const Difference& difference, Location writer);
 /// For an error that only this layout shows.
 Finding layout_finding(LaneLayout layout, Finding error);
+
+/// `difference` is from a run with leftovers to one with zeros.
+Finding leftover_finding(const Difference& difference, Location writer);
+/// For an error that only leftovers show.
+Finding leftover_finding(Finding error);
 
 }  // namespace wavegrid::analysis

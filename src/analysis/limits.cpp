@@ -63,8 +63,8 @@ std::vector<Finding> Refusals::findings(Sources& sources) const {
       finding.message = text("{} would refuse this kernel", listed(gpus));
       finding.fix = table == &errors_
                         ? "keep within the limit, or choose the kernel's shape from Device::info()"
-                        : "keep within the limits, or name the GPUs that matter with --as (in C++, "
-                          "CheckOptions::profiles)";
+                        : "keep within the limits, or name the GPUs that matter with --as (in C++ "
+                          "and Python, `profiles`)";
     }
   }
   return all;

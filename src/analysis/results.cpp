@@ -115,6 +115,28 @@ void Results::add_layout(LaneLayout layout, const Outcome& outcome) {
   }
 }
 
+std::vector<Finding> Results::differences_by_leftovers(const Outcome& outcome) {
+  // Each look costs a run, and a loop may download one buffer many times.
+  std::set<std::string> differing;
+  std::vector<Finding> found;
+  const Comparison plainly{options_.tolerance};
+  for (const Download& download : outcome.downloads) {
+    const Download* const own = base_.find(download.key);
+    if (own == nullptr || !repeats_ || differing.contains(download.name())) continue;
+    const std::optional<Difference> change = plainly.difference(download, *own);
+    if (!change) continue;
+    differing.insert(download.name());
+    const std::optional<Location> writer = trace(*own, configuration_, change->offset);
+    if (!writer) continue;
+    Finding& finding = found.emplace_back(leftover_finding(*change, *writer));
+    finding.subject = download.name();
+    finding.widths.assign(base_.widths.begin(), base_.widths.end());
+    // Later downloads mostly differ because this one does.
+    if (finding.severity == Severity::error) break;
+  }
+  return found;
+}
+
 void Results::end_width(bool is_sound) {
   if (!is_sound) return;
   const std::uint32_t width =

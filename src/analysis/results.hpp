@@ -15,10 +15,12 @@ class Results {
 
   Results(const CheckOptions& options, Rerun rerun) : options_(options), rerun_(std::move(rerun)) {}
 
-  /// A run with lanes and groups in order. The next two hold others at its width against it.
+  /// A run with lanes and groups in order. The next three hold others at its width against it.
   void begin_width(const Configuration& configuration, Outcome base);
   void add_schedule(const Outcome& outcome);
   void add_layout(LaneLayout layout, const Outcome& outcome);
+  /// For the downloads that leftovers change, up to the first that is an error.
+  std::vector<Finding> differences_by_leftovers(const Outcome& outcome);
   /// A width at which a fault was found is not compared with others.
   void end_width(bool is_sound);
 

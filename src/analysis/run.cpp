@@ -13,6 +13,9 @@
 namespace wavegrid::analysis {
 namespace {
 
+/// Huge as any type of number, or else not a number, so that no tolerance hides it.
+constexpr std::uint32_t leftover = 0x7f7f7f7f;
+
 class RoundingMode {
  public:
   explicit RoundingMode(int mode) { std::fesetround(mode); }
@@ -36,6 +39,20 @@ class Recorder final : public detail::Witness {
 
   const std::shared_ptr<checker::Checker>& observer() const { return checker_; }
 
+  std::optional<std::uint32_t> left_unset(backend::Range buffer) override {
+    const std::scoped_lock lock(mutex_);
+    ++outcome_.unset_buffers;
+    last_unset_ = buffer;
+    return configuration_.has_leftovers ? std::optional(leftover) : std::nullopt;
+  }
+
+  void uploaded(backend::Range target) override {
+    const std::scoped_lock lock(mutex_);
+    if (target.memory != last_unset_.memory || target.size != last_unset_.size) return;
+    --outcome_.unset_buffers;
+    last_unset_ = {};
+  }
+
   void loading(const Source& source) override {
     const std::scoped_lock lock(mutex_);
     if (bench_ == nullptr) return;
@@ -53,6 +70,7 @@ class Recorder final : public detail::Witness {
     const std::scoped_lock lock(mutex_);
     if (bench_ == nullptr)
       fail("this device's check is over; launch inside the function that it was given to");
+    last_unset_ = {};
     if (variants_.insert(launch.variant.program.get()).second) meet(launch);
     const Signature& signature = launch.variant.compiled.signature;
     ledger_.note_launch(signature, launch.bindings);
@@ -139,6 +157,7 @@ class Recorder final : public detail::Witness {
   std::shared_ptr<checker::Checker> checker_;
   Ledger ledger_;
   std::set<const backend::Program*> variants_;
+  backend::Range last_unset_ = {};  // since the last launch
   std::string refusal_;
   Outcome outcome_;
 };

@@ -18,6 +18,7 @@ struct Configuration {
   bool samples = false;         ///< As in cpu::Observation.
   int rounding = FE_TONEAREST;  ///< Of floats, in launches.
   bool surveys = false;         ///< Asks whether other GPUs would take its kernels.
+  bool has_leftovers = false;   ///< Buffers that are not cleared hold other bytes than zeros.
   /// The line that last wrote this byte of this download is wanted.
   std::optional<std::pair<Download::Key, checker::Spot>> traced = {};
 };
@@ -38,7 +39,8 @@ struct Outcome {
   std::set<std::uint32_t> widths;  ///< That launches ran at.
   std::set<WaveUse> wave_uses;
   std::set<std::string> hints;
-  std::string kernel;  ///< The last that was loaded or launched.
+  std::string kernel;               ///< The last that was loaded or launched.
+  std::uint64_t unset_buffers = 0;  ///< That were neither cleared nor at once uploaded to.
   bool used_device = false;
   bool is_all_pinned = true;
   bool has_tall_groups = false;  ///< Among `wave_uses`.

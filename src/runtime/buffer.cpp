@@ -79,7 +79,9 @@ AnyBuffer AnyBuffer::as(ElementType type) const {
 
 void AnyBuffer::upload_bytes(std::span<const std::byte> source) const {
   check_same_size("the source", source.size(), *this);
-  if (!empty()) backend_of(*this).upload(Access::range(*this), source.data());
+  if (empty()) return;
+  backend_of(*this).upload(Access::range(*this), source.data());
+  if (detail::Witness* const witness = witness_of(*this)) witness->uploaded(Access::range(*this));
 }
 
 void AnyBuffer::download_bytes(std::span<std::byte> target) const {

@@ -112,7 +112,13 @@ AnyBuffer Device::allocate(ElementType type, std::size_t count, AllocateOptions 
   backend::Device& backend = state_->backend();
   auto allocation =
       std::make_shared<detail::Allocation>(detail::Allocation{state_, backend.allocate(padded)});
-  if (options.zeroed) backend.fill({allocation->memory.get(), 0, padded}, 0);
+  std::optional<std::uint32_t> word;
+  if (options.zeroed) {
+    word = 0;
+  } else if (const auto& witness = state_->context->witness; witness && bytes != 0) {
+    word = witness->left_unset({allocation->memory.get(), 0, bytes});
+  }
+  if (word) backend.fill({allocation->memory.get(), 0, padded}, *word);
   return Access::make_buffer(std::move(allocation), bytes, type);
 }
 

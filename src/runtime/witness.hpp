@@ -32,6 +32,12 @@ class Witness {
   /// Whether kernels are to be compiled with their calls left in, so that each keeps its line.
   virtual bool wants_calls() const { return false; }
 
+  /// A buffer was allocated without clearing. Returns a word to fill it with, if any.
+  virtual std::optional<std::uint32_t> left_unset(backend::Range /*buffer*/) {
+    return std::nullopt;
+  }
+  virtual void uploaded(backend::Range /*target*/) {}
+
   virtual void loading(const Source& source) = 0;
   /// The kernel asks for more than the device has. The error is thrown next.
   virtual void refused(const Error& error) = 0;

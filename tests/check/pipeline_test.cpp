@@ -44,6 +44,39 @@ TEST(Pipeline, AFaultInTheMiddleIsFoundThoughItsResultIsOverwritten) {
   EXPECT_FALSE(report.ok());
 }
 
+CheckReport check_unset(const std::string& body) {
+  return check([&](Device& device) {
+    const auto dst = device.allocate<std::uint32_t>(64, {.zeroed = false});
+    device.load(kernel_of(body))(Groups{1}, {{"dst", dst}});
+    dst.download();
+  });
+}
+
+TEST(Pipeline, NothingMayDependOnWhatAnUnclearedBufferHeld) {
+  for (const char* body : {"\ndst[i] += i;", "\natomicMax(dst[i], i);", "\ndst[i + dst[i]] = 1;"}) {
+    EXPECT_TRUE(finds_only(check_unset(body), {.rule = Rule::uninitialized,
+                                               .line = 2,
+                                               .widths = all_widths(),
+                                               .words = "never cleared"}));
+  }
+  EXPECT_TRUE(finds_only(
+      check_unset("if (i < 60) dst[i] = i;"),
+      {.rule = Rule::uninitialized, .severity = Severity::warning, .words = "`dst[60]`"}));
+}
+
+TEST(Pipeline, AnUnclearedBufferCostsOneMoreRunAndAnUploadedOneNone) {
+  const CheckReport written = check_unset(number);
+  const CheckReport uploaded = check([](Device& device) {
+    const auto dst = device.upload(Words(64));
+    device.load(kernel_of("dst[i] += i;"))(Groups{1}, {{"dst", dst}});
+    dst.download();
+  });
+  EXPECT_TRUE(is_clean(written));
+  EXPECT_TRUE(is_clean(uploaded));
+  EXPECT_EQ(written.coverage.runs, 7);
+  EXPECT_EQ(uploaded.coverage.runs, 6);
+}
+
 TEST(Pipeline, FaultsOnTheSameLineOfTwoKernelsAreTwo) {
   const CheckReport report = check_chain({"dst[i + 1] = i;", "dst[i + 2] = i;"});
   ASSERT_EQ(report.findings.size(), 2) << report;

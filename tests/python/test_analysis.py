@@ -54,6 +54,20 @@ def test_a_result_that_depends_on_the_width(kernel_from, place):
     assert wg.check(kernel, wg.Groups(1), sums=sums, ignore="sums").ok
 
 
+def test_an_output_that_lacks_its_init_value():
+    kernel = wg.kernel(
+        "adds", ["x"], ["out"], "uint i = thread_position_in_grid.x;\nout[i] += x[i];"
+    )
+    call = dict(
+        inputs=[ones(64)], output_shapes=[(64,)], output_dtypes=["f4"], grid=64, threadgroup=32
+    )
+    with pytest.raises(
+        wg.CheckError, match=r"(?s)error\[uninitialized\].*adds.source:2.*init_value"
+    ):
+        wg.check(kernel, **call)
+    assert wg.check(kernel, **call, init_value=0).findings == []
+
+
 def test_reports_and_their_errors_pickle(kernel_from, tmp_path):
     kernel, sums = kernel_from(ASSUMES_32), np.zeros(2, np.uint32)
     with pytest.raises(wg.CheckError) as raised:
