@@ -60,7 +60,9 @@ bool is_flagged(uint index) {
 bool passes(uint index, uint first_word) {
   wg::Words<user::T> key;
   key.at[0] = first_word;
+#if WORDS > 1  // else Slang warns of the empty loop, among the errors in a user's predicate
   [ForceUnroll] for (int i = 1; i < WORDS; ++i) key.at[i] = key_word(index, i);
+#endif
   return user::keep(bit_cast<user::T>(key), index);
 }
 #else

@@ -29,6 +29,13 @@ std::string piece(const char* name, const std::string& code) {
   return text("\n#line 1 \"{}\"\n{}\n#line 1 \"wavegrid\"\n", name, code);
 }
 
+/// The rest of a function. With the semicolon on its line, an unfinished expression is blamed
+/// there.
+std::string returning(const char* name, const std::string& expression) {
+  const bool may_end_in_comment = expression.find("//") != std::string::npos;
+  return "return" + piece(name, expression + (may_end_in_comment ? "\n;" : ";")) + "}\n";
+}
+
 std::string preamble(const ElementType& type, const std::string& header) {
   std::string code;
   if (type.scalar) {
@@ -77,10 +84,9 @@ Launch launch_with(const Operator& op, const AnyBuffer& values, const char* sour
   const ElementType& type = values.element_type();
   Program program{source, {words_of(type)}};
   if (op.custom) {
-    program.user_code = preamble(type, op.custom->header) + "T identity() { check_size(); return" +
-                        piece("identity", op.custom->identity) +
-                        ";}\nT combine(T a, T b) { return" + piece("combine", op.custom->combine) +
-                        ";}";
+    program.user_code = preamble(type, op.custom->header) + "T identity() { check_size(); " +
+                        returning("identity", op.custom->identity) + "T combine(T a, T b) { " +
+                        returning("combine", op.custom->combine);
   }
   if (gives_position(op)) program.defines.push_back({"POSITIONS", ""});
   if (adds_doubles(op, type)) program.defines.push_back({"DOUBLES", ""});
@@ -101,8 +107,8 @@ Program program_for(const Predicate& predicate, const ElementType& type) {
   check_custom_type(type, predicate.header);
   return {"compact",
           {words_of(type)},
-          preamble(type, predicate.header) + "bool keep(T x, uint i) { check_size(); return" +
-              piece("predicate", predicate.expression) + ";}"};
+          preamble(type, predicate.header) + "bool keep(T x, uint i) { check_size(); " +
+              returning("predicate", predicate.expression)};
 }
 
 }  // namespace algorithm
