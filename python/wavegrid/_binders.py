@@ -12,6 +12,7 @@ from ._array import Array, upload
 from ._dtypes import DType, Host
 from ._errors import InputError
 from ._libraries import NUMPY, library_of
+from ._operands import from_lists
 from ._site import Site
 
 
@@ -60,17 +61,6 @@ class Call:
 Binder = Callable[[Call, Any], Any]
 
 
-def _from_lists(name: str, values: Any, dtype: DType) -> Host:
-    host = NUMPY.to_host(name, values)
-    if host.dtype.kind not in "biuf":
-        raise TypeError(f"{name} takes an array of {dtype}, and a list of other things was given")
-    with np.errstate(invalid="ignore", over="ignore"):
-        converted = host.astype(dtype)
-    if dtype.kind != "f" and not np.array_equal(converted, host):
-        raise InputError(f"{name} has numbers that do not fit the kernel's {dtype}")
-    return converted
-
-
 class _Buffer:
     def __init__(self, name: str, views: list[_core.BufferType], written: bool | None) -> None:
         """`written` is None behind a pointer, where only the run can tell."""
@@ -96,7 +86,7 @@ class _Buffer:
                 not isinstance(value, np.ndarray) or value.flags.writeable
             )
         if isinstance(value, (list, tuple)) and not written and self.scalar is not None:
-            value = _from_lists(name, value, self.scalar)
+            value = from_lists(name, value, self.scalar)
         elif written and library is NUMPY:
             library.check_writable(name, value)
         if library.on_host and not self.is_unchecked:
@@ -138,8 +128,11 @@ class _Buffer:
                 f"a wavegrid.Array of the dtype 'V{self.layout.size}'"
             )
         if dtype != self.plain:
+            is_bool = array.dtype.kind == "b" and self.plain == np.int32
             raise TypeError(
-                f"{self.name} holds {array.dtype}, and the kernel declares {self.plain}; convert it"
+                f"{self.name} holds {array.dtype}, and the kernel declares {self.plain}"
+                + (" or bool, which takes as much in a buffer" if is_bool else "")
+                + "; convert it"
             )
         if self.each and array.ndim > 1 and array.shape[-1] % self.each[-1] != 0:
             raise InputError(

@@ -9,9 +9,9 @@ import numpy as np
 
 from . import _core
 from ._array import Array, allocate
-from ._dtypes import ELEMENTS, UINT32, DType
+from ._dtypes import ELEMENTS, UINT32, DType, Host
 from ._errors import InputError
-from ._libraries import library_of
+from ._libraries import NUMPY, library_of
 from ._site import Site
 
 _WORDS = {kind: np.dtype(name) for kind, name in zip("biuf", ("i4", "i4", "i4", "f4"), strict=True)}
@@ -52,6 +52,17 @@ class Operand:
         if isinstance(result, Array):
             raise TypeError(f"{self.name} holds {self.dtype}; convert it to {self.array.dtype}")
         return library_of(result).convert(self.name, result, self.dtype)
+
+
+def from_lists(name: str, values: Any, dtype: DType) -> Host:
+    host = NUMPY.to_host(name, values)
+    if host.dtype.kind not in "biuf":
+        raise TypeError(f"{name} takes an array of {dtype}, and a list of other things was given")
+    with np.errstate(invalid="ignore", over="ignore"):
+        converted = host.astype(dtype)
+    if dtype.kind != "f" and not np.array_equal(converted, host):
+        raise InputError(f"{name} has numbers that do not fit {dtype}")
+    return converted
 
 
 def rows_of(name: str, array: Array) -> _core.Buffer:

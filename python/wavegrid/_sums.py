@@ -13,7 +13,7 @@ from ._dtypes import UINT32
 from ._errors import InputError
 from ._grid import as_count
 from ._libraries import library_of
-from ._operands import Operand, as_indices
+from ._operands import Operand, as_indices, from_lists
 from ._site import Site, site_for
 
 _INT32 = np.dtype(np.int32)
@@ -136,16 +136,21 @@ def scatter_add(
 ) -> None:
     """Adds each value to `target` at its flat index, in place, and ignores indices outside it.
 
+    `values` is an array of the target's dtype, a list, or one number for every index.
     With `repeatable`, float sums repeat bit for bit. That sorts, so it is far slower.
     """
     site = site_for((target, indices, values), device)
     library_of(target).check_writable("target", target)
-    sums, terms = site.take("target", target), site.take("values", values)
+    sums = site.take("target", target)
     if sums.dtype.kind not in "iuf" or sums.dtype.itemsize < 4:
         raise TypeError(f"target holds {sums.dtype}, and takes 32- or 64-bit numbers")
+    shape, dtype = library_of(indices).describe("indices", indices)
+    if isinstance(values, (int, float, np.generic, list, tuple)):
+        host = from_lists("values", values, sums.dtype)
+        values = host if host.ndim else np.full(shape, host)
+    terms = site.take("values", values)
     if terms.dtype != sums.dtype:
         raise TypeError(f"values holds {terms.dtype}, and target holds {sums.dtype}")
-    shape, dtype = library_of(indices).describe("indices", indices)
     if dtype.kind not in "iu":
         raise TypeError(f"indices holds {dtype}, and takes integers")
     if shape != terms.shape:

@@ -55,6 +55,9 @@ def test_histogram_of_floats_and_scatter_add():
     indices = np.array([1, 1, 9, -1, 10, 2**32 + 2])
     wg.scatter_add(whole[::2], indices, np.float32([1, 2, 4, 8, 16, 32]))
     assert {i: x for i, x in enumerate(whole) if x} == {2: 3, 18: 4}
+    for values in (1, np.float64(2), [4, 8.5]):
+        wg.scatter_add(whole, [0, 0], values)
+    assert whole[0] == 18.5
 
 
 def test_selection():
@@ -127,6 +130,12 @@ X = np.arange(6, dtype="i4")
         (lambda: wg.histogram(X, 0), ValueError, "bins"),
         (lambda: wg.histogram(X, 2.0), TypeError, "bins"),
         (lambda: wg.scatter_add(X.copy(), X, X / 2), TypeError, "values holds float64"),
+        (
+            lambda: wg.scatter_add(X.copy(), X, 0.5),
+            ValueError,
+            "values has numbers that do not fit",
+        ),
+        (lambda: wg.compact(X, wg.where("x >")), ValueError, r"predicate:1:4\n.*\n1 . x >"),
         (lambda: wg.scatter_add(X.copy(), X[:2], X), ValueError, "indices has the shape"),
     ],
 )
