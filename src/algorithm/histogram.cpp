@@ -28,9 +28,9 @@ void check_keys(const AnyBuffer& keys, const HistogramOptions& options) {
     fail("floats need a range and integers take none, and these keys are {}",
          name_of(*type.scalar));
   }
-  const DeviceInfo& device = keys.device().info();
-  if (type.scalar == ScalarType::float64 && !device.has("shaderFloat64")) {
-    fail("{} cannot bin float64, since it lacks shaderFloat64", device.name);
+  const Device device = keys.device();
+  if (type.scalar == ScalarType::float64 && !device.info().has("shaderFloat64")) {
+    fail("{} cannot bin float64, since it lacks shaderFloat64", device.info().name);
   }
 }
 
